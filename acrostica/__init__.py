@@ -1,0 +1,1 @@
+"""Acrostica: the server, its accounts and its command line."""

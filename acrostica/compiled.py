@@ -1,0 +1,39 @@
+"""The one way in which this project compiles a function with Numba."""
+
+import hashlib
+import os
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+
+from acrostica.home import cache_folder
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+
+def kernel(function: F) -> F:
+    """Compile on first call, keep the result on disk and run without the GIL."""
+    return _compile(function)
+
+
+def inlined(function: F) -> F:
+    """A small helper of kernels, for loops in which a call would cost more than its work."""
+    return _compile(function, forceinline=True)
+
+
+def _compile(function: F, **options: bool) -> F:
+    # The package's own folder, Numba's default, may be read-only.
+    root = Path(os.environ.get("NUMBA_CACHE_DIR") or cache_folder() / "kernels")
+    numba.config.CACHE_DIR = str(root / _fingerprint(Path(function.__code__.co_filename).parent))
+    return cast(F, numba.njit(cache=True, nogil=True, error_model="numpy", **options)(function))
+
+
+@cache
+def _fingerprint(folder: Path) -> str:
+    """Numba misses a change to a kernel's callee in another file, so key on its neighbours too."""
+    sources = (path.read_bytes() for path in sorted(folder.glob("*.py")))
+    kernels = b"".join(source for source in sources if b"acrostica.compiled" in source)
+    return hashlib.sha256(kernels).hexdigest()[:16]

@@ -1,0 +1,1 @@
+"""Texts: reading them from files, and keeping them."""

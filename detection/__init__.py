@@ -1,0 +1,1 @@
+"""Finding acrostics and weighing them against chance."""

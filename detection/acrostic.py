@@ -1,0 +1,30 @@
+"""One result of the ranker."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+
+class Cell(NamedTuple):
+    """Where a hidden letter (or syllable, or word) stands."""
+
+    line: int  # counted from 0 through the work
+    column: int  # in characters of the line's NFC text
+    length: int
+
+
+@dataclass(slots=True)
+class Acrostic:
+    work: str  # the work's key
+    document: str  # the title of the document in which it begins
+    citation: str  # of its first line
+    language: str
+    pattern: str
+    detail: str  # which strand of the pattern, such as "letter 3"; often empty
+    letters: str  # as the text has them, in capitals
+    reading: str  # in words
+    score: float  # natural-log evidence against chance
+    cells: list[Cell]  # in reading order
+    quotation: dict[int, str]  # the text of each line that has a cell, in the work's order
+    evidence: dict[str, float]  # what each kind contributed; the sum is the score
+    notes: list[str]  # sentences on cues, mended lines, variants and deleted lines
+    expected_by_chance: float = float("nan")  # known once the whole scan is merged
