@@ -1,0 +1,24 @@
+// Conveniences for every page. Each page also works without them.
+
+// <button data-copy="id" hidden> copies the text of that element.
+htmx.onLoad((root) => {
+  if (!navigator.clipboard) return;
+  for (const button of root.querySelectorAll("[data-copy]")) button.hidden = false;
+});
+
+document.addEventListener("click", async (event) => {
+  const button = event.target.closest("[data-copy]");
+  if (!button) return;
+  await navigator.clipboard.writeText(document.getElementById(button.dataset.copy).textContent);
+  button.dataset.label ??= button.textContent;
+  button.textContent = "Copied";
+  setTimeout(() => (button.textContent = button.dataset.label), 1500);
+});
+
+// htmx says nothing when a request fails, which would look like a dead button.
+document.addEventListener("htmx:afterRequest", ({ detail }) => {
+  document.getElementById("trouble").hidden = !detail.failed;
+});
+document.addEventListener("htmx:sendError", () => {
+  document.getElementById("trouble").hidden = false;
+});
