@@ -1,0 +1,196 @@
+"""Finds the files in what a user names: files, folders and archives."""
+
+import os
+import tarfile
+import tempfile
+import zipfile
+import zlib
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from lzma import LZMAError
+from pathlib import Path, PurePosixPath
+from typing import IO
+
+from acrostica.errors import Refusal
+from corpora.source import Report, Source, check_expansion
+
+MAX_MEMBERS = 200_000
+MAX_NESTING = 3
+
+# Files that accompany texts. Unlisted binary files are known by their content.
+_OTHER_SUFFIXES = frozenset(
+    ".bib .cfg .css .csv .docx .dtd .ent .epub .gif .ini .ipynb .jar .jpeg .jpg .js .lock .log"
+    " .md5 .odd .odt .pdf .png .pptx .py .rnc .rng .sch .sh .sql .svg .tif .tiff .toml .tsv .whl"
+    " .xlsx .xpr .xq .xql .xsd .xsl .xslt .yaml .yml".split()
+)
+_OTHER_STEMS = frozenset(
+    "changelog citation contributing copying licence license makefile readme sources".split()
+)
+
+
+def find_sources(paths: Iterable[str | Path], scratch: Path, report: Report) -> list[Source]:
+    """Every file to read, in a fixed order and with a name of its own.
+
+    Archives are unpacked into `scratch`, which must last as long as the sources are used.
+    """
+    found = []
+    for path, name in _name_apart(paths).items():
+        if path.is_dir():
+            found += _walk(path, name, report)
+        elif path.is_file():
+            found.append(Source.at(path, name))
+        elif path.exists():
+            report.fail(str(path), "This is neither a file nor a folder.")
+        else:
+            report.fail(str(path), "There is no such file or folder.")
+    once = {}  # a file may be named both by itself and by its folder
+    for source in found:
+        once.setdefault(source.path, source)
+    return unpack(once.values(), scratch, report)
+
+
+def unpack(sources: Iterable[Source], scratch: Path, report: Report) -> list[Source]:
+    """The sources, with each archive replaced by the files in it."""
+    files: list[Source] = []
+    for source in sources:
+        with report.attempt(source):
+            files += list(_Unpacker(source.size, scratch, report).files(source))
+    return files
+
+
+def _name_apart(paths: Iterable[str | Path]) -> dict[Path, str]:
+    """Name each path by its last part, or by as many as tell it from the others."""
+    left = [Path(os.path.abspath(path)) for path in paths]  # noqa: PTH100 (keeps links' names)
+    names, depth = dict.fromkeys(left, ""), 1
+    while left:
+        endings: dict[tuple[str, ...], set[Path]] = {}
+        for path in left:
+            endings.setdefault(path.parts[-depth:], set()).add(path)
+        for ending, (path, *_) in endings.items():
+            names[path] = _printable(PurePosixPath(*ending).as_posix().lstrip("/"))
+        # "a/x" must also differ from the file "x" in a folder that is named "a".
+        taken = {name for name in names.values() if "/" not in name}
+        left = [
+            path
+            for ending, group in endings.items()
+            for path in group
+            if len(group) > 1 or (1 < depth < len(path.parts) and ending[0] in taken)
+        ]
+        names.update(dict.fromkeys(left, "/"))
+        depth += 1
+    return names
+
+
+def _printable(name: str) -> str:
+    return name.encode(errors="surrogateescape").decode(errors="backslashreplace")
+
+
+def _is_other(name: str) -> bool:
+    path = PurePosixPath(name.lower())
+    return (
+        any(part.startswith((".", "__")) for part in path.parts)
+        or path.suffix in _OTHER_SUFFIXES
+        or (path.stem in _OTHER_STEMS and path.suffix in ("", ".md", ".rst", ".cff"))
+    )
+
+
+def _walk(root: Path, name: str, report: Report) -> Iterator[Source]:
+    def unreadable(error: OSError) -> None:
+        report.fail(_printable(error.filename), f"It cannot be read: {error.strerror}.")
+
+    for folder, folders, files in os.walk(root, onerror=unreadable):
+        folders[:] = sorted(f for f in folders if not f.startswith("."))
+        for file in sorted(files):
+            path = Path(folder, file)
+            within = _printable(path.relative_to(root).as_posix())
+            try:
+                if _is_other(within) or not path.is_file():
+                    report.skipped += 1
+                else:
+                    yield Source.at(path, f"{name}/{within}", chosen=False)
+            except OSError as error:
+                unreadable(error)
+
+
+@dataclass
+class _Unpacker:
+    """Unpacks one archive and those within it, under one set of limits."""
+
+    packed: int
+    scratch: Path
+    report: Report
+    unpacked: int = 0
+    count: int = 0
+
+    def files(self, source: Source, depth: int = 0) -> Iterator[Source]:
+        head = source.head()
+        if head.startswith((b"PK\3\4", b"PK\5\6")):
+            members = self._zip(source)
+        elif head[257:263] in (b"ustar\0", b"ustar "):
+            members = self._tar(source)
+        else:
+            yield source
+            return
+        if depth == MAX_NESTING:
+            raise Refusal(f"Archives are nested more than {MAX_NESTING} deep.")
+        try:
+            # As in unpacking by hand, the later of two members of one name stands.
+            files = {file.name: file for file in members}
+        except (zipfile.BadZipFile, tarfile.TarError, zlib.error, LZMAError, EOFError) as error:
+            raise Refusal(f"The archive is truncated or damaged ({error}).") from error
+        except (OSError, RuntimeError, ValueError) as error:  # a password, an unknown method
+            raise Refusal(f"The archive cannot be unpacked ({error}).") from error
+        for name in sorted(files):
+            yield from self.files(files[name], depth + 1)
+
+    def _zip(self, source: Source) -> Iterator[Source]:
+        with zipfile.ZipFile(source.path) as archive:
+            if {"[Content_Types].xml", "mimetype"} & set(archive.namelist()):
+                raise Refusal("This is a word-processor or e-book file; save it as plain text.")
+            for member in archive.infolist():
+                if not member.is_dir() and (name := self._admit(member.filename, member.file_size)):
+                    with archive.open(member) as stream:
+                        yield self._copy(stream, f"{source.name}/{name}")
+
+    def _tar(self, source: Source) -> Iterator[Source]:
+        with (
+            source.open() as packed,
+            tarfile.open(fileobj=_Metered(packed, self), mode="r|") as tar,
+        ):
+            for member in tar:
+                name = self._admit(member.name, member.size) if member.isfile() else ""
+                if name and (stream := tar.extractfile(member)):
+                    yield self._copy(stream, f"{source.name}/{name}")
+
+    def _admit(self, name: str, size: int) -> str:
+        """The name under which to read a member, or nothing if it is no text."""
+        self.count += 1
+        if self.count > MAX_MEMBERS:
+            raise Refusal(f"The archive holds more than {MAX_MEMBERS:,} files.")
+        check_expansion(self.packed, self.unpacked + size)
+        parts = name.replace("\\", "/").split("/")
+        name = _printable("/".join(part for part in parts if part not in ("", ".", "..")))
+        if _is_other(name):
+            self.report.skipped += 1
+            return ""
+        return name
+
+    def _copy(self, stream: IO[bytes], name: str) -> Source:
+        # A member's own name never touches the disk, so it cannot lead out of the folder.
+        with tempfile.NamedTemporaryFile(dir=self.scratch, delete=False) as file:
+            while block := stream.read(1 << 20):
+                self.unpacked += file.write(block)
+                check_expansion(self.packed, self.unpacked)
+        return Source.at(Path(file.name), name, chosen=False)
+
+
+class _Metered:
+    """Counts what tarfile reads, since it holds a header of any length in memory."""
+
+    def __init__(self, stream: IO[bytes], unpacker: _Unpacker) -> None:
+        self.stream, self.packed, self.size = stream, unpacker.packed, 0
+
+    def read(self, size: int) -> bytes:
+        self.size += size
+        check_expansion(self.packed, self.size)
+        return self.stream.read(size)

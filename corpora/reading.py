@@ -1,0 +1,152 @@
+"""From paths to works, in one process or on every core."""
+
+import tempfile
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple, TypeVar
+
+from acrostica.errors import Refusal
+from corpora import formats
+from corpora.formats import Portion
+from corpora.intake import find_sources
+from corpora.language import set_languages
+from corpora.parallel import map_in_order
+from corpora.source import Report, Source
+from corpora.work import Work
+
+# Raise it whenever a reader would give other lines for the same source.
+READER_VERSION = 1
+
+BATCH = 3 << 20  # bytes of text that a worker takes at a time
+
+T = TypeVar("T")
+Progress = Callable[[int, int], None]  # bytes done, and about how many there are
+
+
+class Reading(NamedTuple):
+    """Works, with the files that they came from. A large file gives several readings."""
+
+    sources: Sequence[Source]
+    works: list[Work]
+
+
+def read_text(text: str, title: str, language: str = "") -> Work:
+    """A pasted poem."""
+    work = formats.load("plain").read_string(text, key=title, title=title)
+    set_languages([work], language)
+    return work
+
+
+def read_works(paths: Iterable[str | Path], report: Report, language: str = "") -> Iterator[Work]:
+    for works in map_works(paths, list, report, language=language, workers=1):
+        yield from works
+
+
+def map_works(
+    paths: Iterable[str | Path],
+    function: Callable[[list[Work]], T],
+    report: Report,
+    *,
+    language: str = "",
+    workers: int | None = None,
+    progress: Progress | None = None,
+    fork: bool = True,
+) -> Iterator[T]:
+    """Call `function` on batches of works and yield its results in a fixed order."""
+    with tempfile.TemporaryDirectory(prefix="acrostica-") as scratch:
+        yield from map_sources(
+            find_sources(paths, Path(scratch), report),
+            partial(_on_works, function),
+            report,
+            language=language,
+            workers=workers,
+            progress=progress,
+            fork=fork,
+        )
+
+
+def map_sources(
+    sources: Sequence[Source],
+    function: Callable[[list[Reading]], T],
+    report: Report,
+    *,
+    language: str = "",
+    workers: int | None = None,
+    progress: Progress | None = None,
+    fork: bool = True,
+) -> Iterator[T]:
+    """Like `map_works`, for a caller that needs to know where each work came from.
+
+    Pass `fork=False` from a process that has threads or database connections; `function` must
+    then be picklable.
+    """
+    total, done = sum(source.size for source in sources), 0
+    with tempfile.TemporaryDirectory(prefix="acrostica-") as scratch:
+        batches = _batches(_portions(sources, Path(scratch), report))
+        task = partial(_read_batch, function, language)
+        for results, size, found in map_in_order(task, batches, workers=workers, fork=fork):
+            report.merge(found)
+            done += size
+            if progress:
+                progress(done, max(done, total))
+            yield from results
+
+
+@dataclass(frozen=True, slots=True)
+class _WholeFile:
+    format: str
+    sources: tuple[Source]
+    size: int
+
+    def read(self, report: Report) -> Iterator[Work]:
+        return formats.load(self.format).read(self.sources[0], report)
+
+
+def _portions(sources: Sequence[Source], scratch: Path, report: Report) -> Iterator[Portion]:
+    together: dict[str, list[Source]] = {}
+    for source in sources:
+        with report.attempt(source):
+            name = formats.format_of(source)
+            if hasattr(formats.load(name), "divide"):
+                together.setdefault(name, []).append(source)
+            else:
+                yield _WholeFile(name, (source,), source.size)
+    for name, group in together.items():
+        with report.attempt(group[0]):
+            yield from formats.load(name).divide(group, scratch, report)
+
+
+def _batches(portions: Iterable[Portion]) -> Iterator[list[Portion]]:
+    # The first batch is small, because it may be read before the workers start.
+    batch, room = [], BATCH // 8
+    for portion in portions:
+        batch.append(portion)
+        room -= portion.size
+        if room <= 0:
+            yield batch
+            batch, room = [], BATCH
+    if batch:
+        yield batch
+
+
+def _read_batch(
+    function: Callable[[list[Reading]], T], language: str, batch: list[Portion]
+) -> tuple[list[T], int, Report]:
+    report, readings = Report(), []
+    for portion in batch:
+        with report.attempt(portion.sources[0]):
+            try:
+                works = [work for work in portion.read(report) if work.table]
+            except (MemoryError, RecursionError) as error:
+                raise Refusal("The file is too large or too deeply nested to read.") from error
+            set_languages(works, language)
+            if works:
+                readings.append(Reading(portion.sources, works))
+    results = [function(readings)] if readings else []
+    return results, sum(portion.size for portion in batch), report
+
+
+def _on_works(function: Callable[[list[Work]], T], readings: list[Reading]) -> T:
+    return function([work for reading in readings for work in reading.works])
