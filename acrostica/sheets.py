@@ -1,0 +1,144 @@
+"""Tables as people save them from a spreadsheet, and as they open them in one."""
+
+import csv
+import io
+import json
+import re
+import unicodedata
+import zipfile
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import islice
+from typing import Any
+
+from acrostica.errors import Refusal
+
+MAX_BYTES = 20_000_000
+MAX_UNPACKED_BYTES = 200_000_000
+MAX_ROWS = 200_000
+MAX_COLUMNS = 100
+HEADER_WITHIN = 30  # rows: titles and notes may stand above the header
+CHUNK_ROWS = 500
+
+_FORMULA = re.compile(r"'*[=+\-@\t\r]")
+
+Row = tuple[int, dict[str, str]]
+
+
+def read_sheet(
+    data: bytes, required: Sequence[str], optional: Sequence[str] = (), *, strip: bool = True
+) -> list[Row]:
+    """The rows of a CSV, TSV or .xlsx file under its header, each with its number in the file.
+
+    Columns are found by name, in any order and case. An absent optional column reads as empty.
+    """
+    if len(data) > MAX_BYTES:
+        raise Refusal(f"The sheet is larger than {MAX_BYTES // 1_000_000} MB.")
+    names = {_plain(name): name for name in (*required, *optional)}
+    for table in _workbook(data) if data.startswith(b"PK\3\4") else _delimited(data):
+        rows = enumerate(table, 1)
+        for _, cells in islice(rows, HEADER_WITHIN):
+            header = [names.get(_plain(cell), "") for cell in cells]
+            if set(required) <= set(header):
+                return list(_body(rows, header, list(names.values()), strip))
+    raise Refusal(
+        f"The file has no header row that names the columns {', '.join(required)}. "
+        "It should be a CSV, TSV or .xlsx file."
+    )
+
+
+def _plain(name: str) -> str:
+    return re.sub(r"[\W_]+", "", name).casefold()
+
+
+def _body(
+    rows: Iterator[tuple[int, list[str]]], header: list[str], names: list[str], strip: bool
+) -> Iterator[Row]:
+    if twice := [name for name in names if header.count(name) > 1]:
+        raise Refusal(f"The sheet has two columns named {twice[0]}.")
+    for number, cells in rows:
+        if number > MAX_ROWS and any(cells):
+            raise Refusal(f"The sheet has more than {MAX_ROWS:,} rows.")
+        if any(cell.strip() for cell in cells[len(header) :]):
+            raise Refusal(
+                f"Row {number} has more cells than the header. "
+                "Put quotation marks around text that holds the separator."
+            )
+        row = dict.fromkeys(names, "")
+        for name, cell in zip(header, cells, strict=False):
+            if name:
+                cell = unicodedata.normalize("NFC", cell.replace("\0", ""))
+                cell = cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
+                row[name] = cell.replace("\xa0", " ").strip() if strip else cell
+        filled = {name: _plain(cell) for name, cell in row.items() if cell.strip()}
+        repeats_header = len(filled) > 1 and all(_plain(n) == c for n, c in filled.items())
+        if filled and not repeats_header:
+            yield number, row
+
+
+def _delimited(data: bytes) -> Iterator[Iterator[list[str]]]:
+    """The text split by each separator in turn: the right one is that which shows the header."""
+    import chardet
+
+    text = data.decode(chardet.detect(data, max_bytes=MAX_BYTES)["encoding"] or "utf-8", "replace")
+    for separator in "\t,;|":
+        yield _split(text, separator)
+
+
+def _split(text: str, separator: str) -> Iterator[list[str]]:
+    lines = io.StringIO(text, newline=None)
+    rows = csv.reader(lines, delimiter=separator, skipinitialspace=separator != "\t")
+    try:
+        yield from rows
+    except csv.Error as error:
+        raise Refusal(f"Line {rows.line_num} of the sheet cannot be read: {error}.") from error
+
+
+def _workbook(data: bytes) -> Iterator[Iterator[list[str]]]:
+    import openpyxl
+
+    try:
+        unpacked = sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(data)).infolist())
+        if unpacked > MAX_UNPACKED_BYTES:
+            raise ValueError("it unpacks to too much")
+        sheets = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True).worksheets
+    except Exception as error:  # openpyxl lets through whatever zipfile and its XML parser raise
+        raise Refusal("The workbook cannot be read. Save it as .xlsx or CSV.") from error
+    for sheet in sheets:
+        sheet.reset_dimensions()  # the stated size is often wrong
+        yield _cells(sheet.iter_rows(max_col=MAX_COLUMNS, values_only=True))
+
+
+def _cells(rows: Iterator[Sequence[Any]]) -> Iterator[list[str]]:
+    try:
+        for row in islice(rows, 2**20):
+            yield ["" if value is None else str(value) for value in row]
+    except Exception as error:
+        raise Refusal("The workbook is damaged. Save it again as .xlsx or CSV.") from error
+
+
+def as_text(value: Any) -> Any:
+    """Put an apostrophe before text that a spreadsheet would run as a formula."""
+    return f"'{value}" if isinstance(value, str) and _FORMULA.match(value) else value
+
+
+def csv_chunks(columns: Sequence[str], rows: Iterable[Mapping[str, Any]]) -> Iterator[bytes]:
+    """UTF-8 CSV, a few rows at a time. Its byte-order mark tells Excel the encoding."""
+    buffer = io.StringIO()
+    buffer.write("\ufeff")
+    writer = csv.writer(buffer)
+    writer.writerow(columns)
+    rows = iter(rows)
+    while True:
+        writer.writerows([as_text(row[c]) for c in columns] for row in islice(rows, CHUNK_ROWS))
+        if not buffer.tell():
+            return
+        yield buffer.getvalue().encode()
+        buffer.seek(0)
+        buffer.truncate()
+
+
+def jsonl_chunks(rows: Iterable[Mapping[str, Any]]) -> Iterator[bytes]:
+    encode = json.JSONEncoder(ensure_ascii=False, default=str).encode
+    rows = iter(rows)
+    while lines := [encode(row) + "\n" for row in islice(rows, CHUNK_ROWS)]:
+        yield "".join(lines).encode()

@@ -1,0 +1,1 @@
+"""Teams, campaigns, verdicts and dataset releases."""
