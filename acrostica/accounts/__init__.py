@@ -1,0 +1,1 @@
+"""Users, their API tokens and the links that sign them in."""

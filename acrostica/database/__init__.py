@@ -1,0 +1,1 @@
+"""Reaching Postgres: the embedded server, an outside one, and backups of either."""

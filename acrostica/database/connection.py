@@ -1,0 +1,56 @@
+"""Gives a command a database that is running and up to date."""
+
+import os
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+
+import dj_database_url
+from django.core.management import call_command
+from django.db import OperationalError, connection, connections
+from django.db.migrations.executor import MigrationExecutor
+
+from acrostica.database.embedded import Cluster
+from acrostica.errors import Refusal
+from acrostica.home import data_folder
+
+MIGRATION_LOCK = 0x4143524F
+
+
+@contextmanager
+def connected(*, migrate: bool = True) -> Iterator[Cluster | None]:
+    """Connect to DATABASE_URL or, if there is none, to the embedded server."""
+    with ExitStack() as stack:
+        cluster = None
+        if not os.environ.get("DATABASE_URL"):
+            cluster = stack.enter_context(Cluster(data_folder()))
+            use_database(cluster.url)
+            stack.callback(os.environ.pop, "DATABASE_URL")
+        stack.callback(connections.close_all)
+        try:
+            connection.ensure_connection()
+        except OperationalError as error:
+            cause = str(error).splitlines()[0].removeprefix("connection failed: ")
+            raise Refusal(f"Cannot reach the database: {cause}.") from error
+        if migrate:
+            _migrate()
+        yield cluster
+
+
+def use_database(url: str) -> None:
+    """Point this process and its children at a database."""
+    os.environ["DATABASE_URL"] = url
+    given = dj_database_url.parse(url)
+    for key in ("NAME", "USER", "PASSWORD", "HOST", "PORT"):
+        connection.settings_dict[key] = given[key]
+    connection.settings_dict["OPTIONS"].update(given.get("OPTIONS", {}))
+
+
+def _migrate() -> None:
+    executor = MigrationExecutor(connection)
+    if not executor.migration_plan(executor.loader.graph.leaf_nodes()):
+        return
+    # Sites and workers that start together take turns.
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT pg_advisory_lock(%s)", [MIGRATION_LOCK])
+        call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
+        cursor.execute("SELECT pg_advisory_unlock(%s)", [MIGRATION_LOCK])

@@ -1,0 +1,33 @@
+"""Runs a Django command, with its database ready."""
+
+import os
+from contextlib import nullcontext
+from difflib import get_close_matches
+
+import django
+from django.core import management
+
+from acrostica.cli import STANDALONE
+from acrostica.database.connection import connected
+from acrostica.errors import Refusal
+
+WITHOUT_DATABASE = {"help", "check", "spectacular", "diffsettings"}
+BEFORE_MIGRATION = {"migrate", "makemigrations", "showmigrations", "sqlmigrate", "restore"}
+
+
+def run_django_command(name: str, arguments: list[str]) -> int:
+    os.environ["DJANGO_SETTINGS_MODULE"] = "acrostica.settings"
+    django.setup()
+    if name != "help":
+        if name not in (commands := management.get_commands()):
+            similar = get_close_matches(name, [*STANDALONE, *commands], n=1)
+            hint = f"did you mean {similar[0]}?" if similar else "see acrostica --help."
+            raise Refusal(f"There is no command {name!r}; {hint}")
+        # Help and mistyped options end here, before a database is started for them.
+        command = management.load_command_class(commands[name], name)
+        command._called_from_command_line = True
+        command.create_parser("acrostica", name).parse_args(arguments)
+    needed = name not in WITHOUT_DATABASE
+    with connected(migrate=name not in BEFORE_MIGRATION) if needed else nullcontext():
+        management.execute_from_command_line(["acrostica", name, *arguments])
+    return 0
