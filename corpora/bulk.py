@@ -1,0 +1,54 @@
+"""Many rows at once, in Postgres's binary format: the ORM is ten times slower at this."""
+
+import re
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import psycopg
+from django.db import connection, models
+
+
+def copy_rows(model: type[models.Model], names: Sequence[str], rows: Iterable[Any]) -> None:
+    """Insert tuples of the named fields."""
+    fields = [model._meta.get_field(name) for name in names]
+    columns = ", ".join(f'"{field.column}"' for field in fields)
+    command = f"COPY {model._meta.db_table} ({columns}) FROM STDIN (FORMAT BINARY)"
+    with connection.cursor() as cursor, connection.wrap_database_errors:  # noqa: SIM117
+        with cursor.copy(command) as copy:
+            copy.set_types([re.sub(r"\(\d+\)", "", field.db_type(connection)) for field in fields])
+            for row in rows:
+                copy.write_row(row)
+
+
+def copy_objects(model: type[models.Model], objects: Iterable[models.Model]) -> None:
+    """Insert unsaved objects. They do not learn their automatic keys."""
+    names = [f.attname for f in model._meta.concrete_fields if f is not model._meta.auto_field]
+    copy_rows(model, names, ([getattr(row, name) for name in names] for row in objects))
+
+
+def reserve_ids(model: type[models.Model], count: int) -> list[int]:
+    [(ids,)] = fetch(
+        "SELECT array(SELECT nextval((SELECT pg_get_serial_sequence(%s, 'id')::regclass))"
+        " FROM generate_series(1, %s::int))",
+        [model._meta.db_table, count],
+    )
+    return ids
+
+
+def fetch(query: str, parameters: Sequence[Any]) -> list[Any]:
+    connection.ensure_connection()
+    with connection.wrap_database_errors, psycopg.Cursor(connection.connection) as cursor:
+        return cursor.execute(query, parameters, binary=True).fetchall()
+
+
+def erase(rows: models.QuerySet) -> int:
+    """Delete in one statement, without loading the rows or following their relations."""
+    return rows._raw_delete(rows.db)
+
+
+def storable(text: str, limit: int | None = None) -> str:
+    """Text without what Postgres refuses: NUL, and the surrogates of an undecodable file name."""
+    text = text[:limit]
+    if text.isprintable():
+        return text
+    return re.sub("[\0\ud800-\udfff]", "\ufffd", text)

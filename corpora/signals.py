@@ -1,0 +1,7 @@
+"""How detection learns what becomes of a corpus. Each is sent within the change's transaction."""
+
+from django.dispatch import Signal
+
+import_ended = Signal()  # run: an Import that finished, failed or was cancelled
+corpus_edited = Signal()  # corpus
+corpus_deleted = Signal()  # corpus: its works are still there, but are about to go
