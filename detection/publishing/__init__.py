@@ -1,0 +1,1 @@
+"""What a scholar takes away: citations, figures and TEI. Nothing here needs Django."""

@@ -1,0 +1,57 @@
+"""How results are put into words, the same on every page and in every export."""
+
+import math
+
+PATTERN_LABELS = {
+    "line": "line initials",
+    "paragraph": "paragraph initials",
+    "stanza": "stanza initials",
+    "sentence": "sentence initials",
+    "word": "word initials",
+    "first-word": "first words",
+    "alternate": "alternate lines",
+    "reversed": "read upwards",
+}
+
+# Decoys cannot vouch for finer odds than this.
+RAREST = 0.001
+
+
+def pattern_label(pattern: str, detail: str = "") -> str:
+    label = PATTERN_LABELS.get(pattern, pattern)
+    return f"{label}, {detail}" if detail else label
+
+
+def rounded(number: float) -> str:
+    """One significant figure below 1 and two above it: these are estimates."""
+    return f"{float(f'{number:.{1 if number < 1 else 2}g}'):,.10g}"
+
+
+def by_chance(expected: float) -> str:
+    amount = f"fewer than {RAREST}" if expected < RAREST else f"about {rounded(expected)}"
+    return f"{amount} this good by chance"
+
+
+def odds(expected: float) -> str:
+    """How often chance gives at least one result this good, if it gives `expected` on average."""
+    if expected < RAREST:
+        return f"less than once in {rounded(1 / RAREST)} tries"
+    share = -math.expm1(-expected)
+    return (
+        "more often than not" if share > 0.5 else f"about once in {rounded(round(1 / share))} tries"
+    )
+
+
+def strength(expected: float) -> str:
+    """A band for the eye: `rare`, `uncommon` or `common` by chance."""
+    return "rare" if expected < 0.05 else "uncommon" if expected < 1 else "common"
+
+
+def line_range(first: str, last: str) -> str:
+    """7.601 and 7.604 as 7.601–604; line 3 and line 9 as lines 3–9."""
+    if not last or last == first:
+        return first
+    if first.startswith("line ") and last.startswith("line "):
+        return f"lines {first[5:]}–{last[5:]}"
+    book, dot, _ = first.rpartition(".")
+    return f"{first}–{last.removeprefix(book + dot)}"
