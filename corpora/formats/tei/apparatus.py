@@ -1,0 +1,153 @@
+"""Settles `app`, `choice` and `del` to the edited text, and keeps what was set aside."""
+
+from collections.abc import Iterator
+
+from corpora.formats.tei.parsing import Element, name_of
+from corpora.formats.tei.vocabulary import ELEMENTS, Role
+
+Readings = list[tuple[str, str]]  # each with its witnesses
+
+_EDITED = ("corr", "reg", "expan", "ex", "supplied")
+_EDITED_ATTRIBUTE = {"sic": "corr", "orig": "reg", "abbr": "expan"}  # P4 has no `choice`
+_DELETIONS = ELEMENTS[Role.DELETION].split()
+_UNREAD = {*ELEMENTS[Role.OMITTED].split(), *ELEMENTS[Role.ASIDE].split()}
+_LINE_EDGES = {"lb", *" ".join(v for role, v in ELEMENTS.items() if role >= Role.DIVISION).split()}
+_LINES = [f"{{*}}{name}" for name in ("l", "p", "ab")]
+_NEAR = 40  # elements to look through for a neighbouring word
+
+
+def settle(text: Element, *, critical: bool) -> dict[bytes, Readings]:
+    """Edit the tree. The rejected readings are keyed by the `n` that their element is given.
+
+    In a `critical` edition a deletion is the editor's doubt, not the author's second thought.
+    """
+    found = {}
+    names = ["app", "choice", *_DELETIONS, *(() if text.tag[0] == "{" else _EDITED_ATTRIBUTE)]
+    # Backwards, so that an inner choice is settled before an outer one quotes it.
+    for element in reversed(list(text.iter(*(f"{{*}}{name}" for name in names)))):
+        name = name_of(element)
+        if name == "app":
+            readings = _settle_entry(element)
+        elif name == "choice":
+            readings = _settle_choice(element)
+        elif name in _DELETIONS:
+            readings = _settle_deletion(element, critical and name != "surplus")
+        elif edited := element.get(_EDITED_ATTRIBUTE[name]):
+            readings = _replace(element, edited)
+        else:
+            continue
+        if readings:
+            key = b"~%d" % len(found)
+            element.set("n", key)
+            found[key] = readings
+    return found
+
+
+def words(element: Element) -> str:
+    return " ".join((_all_text(element) if len(element) else element.text or "").split())
+
+
+def _all_text(element: Element) -> str:
+    parts = [element.text or ""]
+    for child in element:
+        name = name_of(child)
+        inner = " " if name in _LINE_EDGES else ""
+        parts += inner, "" if name in _UNREAD else _all_text(child), child.tail or ""
+    return "".join(parts)
+
+
+def _members(entry: Element) -> Iterator[tuple[str, Element]]:
+    for child in entry:
+        tag = child.tag[-3:]
+        if tag == "Grp":
+            yield from _members(child)
+        elif tag == "rdg" or tag == "lem":
+            yield tag, child
+
+
+def _settle_entry(entry: Element) -> Readings:
+    lemma, others = None, []
+    for tag, member in _members(entry):
+        if tag == "rdg":
+            others.append(member)
+        elif lemma is None:
+            lemma = member
+        else:
+            member.tag = "rdg"
+            others.append(member)
+    # With no lemma the first witness speaks, unless the entry only comments on the text beside it.
+    if lemma is None and len(others) > 1 and not entry.get("from") and not entry.get("loc"):
+        others.pop(0).tag = "lem"
+    elif lemma is not None and entry.get("from"):
+        lemma.tag = "rdg"
+    return [
+        (
+            words(other),
+            (other.get("wit") or other.get("source") or other.get("resp", "")).replace("#", ""),
+        )
+        for other in others
+    ]
+
+
+def _settle_choice(choice: Element) -> Readings:
+    branches = [(name_of(branch), branch) for branch in choice]
+    ranked = sorted(branches, key=lambda branch: branch[0] not in _EDITED)[1:]
+    for _, branch in ranked:
+        branch.tag = "rdg"
+    return [(words(branch), name) for name, branch in ranked if name not in _UNREAD]
+
+
+def _settle_deletion(deletion: Element, bracket: bool) -> Readings:
+    parent = deletion.getparent()
+    assert parent is not None
+    replaced = name_of(parent) == "subst" or (
+        (after := deletion.getnext()) is not None
+        and name_of(after) == "add"
+        and not (deletion.tail or "").strip()
+    )
+    if replaced:
+        return _replace(deletion, "")
+    left, right = _neighbour(deletion, forward=False), _neighbour(deletion, forward=True)
+    if not (_has_letters(left) or _has_letters(right)):
+        return []
+    if next(deletion.iter(*_LINES, "{*}lb"), None) is not None:
+        return []
+    if bracket and not (left[-1:].isalpha() or right[:1].isalpha()):
+        deletion.text = "[" + (deletion.text or "").lstrip()
+        deletion.tail = "]" + (deletion.tail or "")
+        return []
+    return _replace(deletion, "")
+
+
+def _replace(element: Element, text: str) -> Readings:
+    rejected = words(element), name_of(element)
+    # `del` often takes in the space on one side of its words.
+    raw = "".join(element.itertext())
+    space = " " * (not text and (raw[:1].isspace() or raw[-1:].isspace()))
+    element.clear(keep_tail=True)
+    element.tag, element.text = "emended", text + space
+    return [rejected]
+
+
+def _has_letters(text: str) -> bool:
+    return any(map(str.isalpha, text))
+
+
+def _neighbour(element: Element, *, forward: bool) -> str:
+    """The undeleted text on one side of an element, as far as a letter or the end of the line."""
+    text = ""
+    for _ in range(_NEAR):
+        parent = element.getparent()
+        assert parent is not None
+        sibling = element.getnext() if forward else element.getprevious()
+        if forward:
+            text += element.tail or ""
+        else:
+            text = ((parent.text if sibling is None else sibling.tail) or "") + text
+        element = parent if sibling is None else sibling
+        name = name_of(element)
+        if name in _LINE_EDGES or _has_letters(text):
+            break
+        if sibling is not None and name not in _UNREAD and name not in _DELETIONS:
+            text = text + _all_text(sibling) if forward else _all_text(sibling) + text
+    return text

@@ -1,0 +1,155 @@
+"""Cites each line as scholars do: Aeneid 7.601, Macbeth 1.3.40, Reise nach dem Ural, p. 17."""
+
+import re
+from collections import Counter
+from html import unescape
+from typing import NamedTuple
+
+import numpy as np
+
+from corpora.formats.tei.layout import Layout
+from corpora.formats.tei.tags import Table
+from corpora.formats.tei.vocabulary import Role, Unit
+from corpora.work import Kind
+
+_SUBTITLE = re.compile(r"(?<=\w{4})[.:;,] | [:(\[]")
+_NUMERALS = np.array(["", *map(str, range(2000))], object)  # that of n is at n + 1
+# Plain numbers, which compare faster in the loop over landmarks.
+_DIVISION, _GROUP, _PAGE_BREAK = map(int, (Role.DIVISION, Role.LINE_GROUP, Role.PAGE_BREAK))
+_UNKNOWN, _SECTION, _POEM, _PASSAGE = map(
+    int, (Unit.UNKNOWN, Unit.SECTION, Unit.POEM, Unit.PASSAGE)
+)
+
+
+class Place(NamedTuple):
+    """Where the text stands from one landmark on."""
+
+    row: int
+    reference: str  # such as "Aeneid 7"
+    numbered: bool  # whether that ends in a number
+    scope: int  # the row of the division within which lines are counted
+    page: str
+
+
+def cite(xml: bytes, tags: Table, layout: Layout, title: str, units: set[str]) -> list[str]:
+    lines = layout.lines
+    places = _places(xml, tags, layout, shorten(title), units)
+    rows, references, numbered, scopes, pages = zip(*places, strict=True)
+    at = np.searchsorted(rows, lines["tag"], "right") - 1
+    scope = np.array(scopes)[at]
+    stems = [r + ("." if n else " ") for r, n in zip(references, numbered, strict=True)]
+    citations = np.array(references, object)[at]
+
+    # Verse is always cited by line, and so is prose whose lines or paragraphs have numbers.
+    label = tags[["n_start", "n_end"]][lines["label"]]
+    labelled = (lines["label"] > 0) & (label["n_end"] > label["n_start"])
+    counted = np.flatnonzero(labelled | (lines["kind"] == Kind.VERSE))
+    numbers = _count_on(np.where(labelled, lines["number"], -1)[counted], scope[counted])
+    numerals = _NUMERALS[np.minimum(numbers + 1, len(_NUMERALS) - 1)]
+    large = numbers >= len(_NUMERALS) - 2
+    numerals[large] = list(map(str, numbers[large].tolist()))
+    citations[counted] = np.array(stems, object)[at[counted]] + numerals
+    odd = np.flatnonzero(labelled & (lines["number"] < 0))
+    for line, place, (start, end) in zip(
+        odd.tolist(), at[odd].tolist(), label[odd].tolist(), strict=True
+    ):
+        n = _value(xml, start, end)
+        whole = "." in n[1:-1]  # act, scene and line in one
+        citations[line] = (stems[0] if whole else stems[place]) + n
+
+    prose = ~labelled & (lines["kind"] != Kind.VERSE) & (lines["kind"] < Kind.HEADING)
+    paged = prose & np.array([bool(page) and not units for page in pages])[at]
+    if paged.any():
+        on_page = [f"{r}, p. {page}" for r, page in zip(references, pages, strict=True)]
+        citations[paged] = np.array(on_page, object)[at[paged]]
+    rest = np.flatnonzero(prose & ~paged)
+    ordinals = _count_on(np.full(len(rest), -1), scope[rest])
+    later = ordinals > 1
+    for line, ordinal in zip(rest[later].tolist(), ordinals[later].tolist(), strict=True):
+        citations[line] += f" ¶{ordinal}"
+    return citations.tolist()
+
+
+def shorten(title: str) -> str:
+    title = _SUBTITLE.split(title[:200], 1)[0].rstrip(".,:; ")
+    return title if len(title) <= 40 else title[:36].rsplit(" ", 1)[0] + "…"
+
+
+def _value(xml: bytes, start: int, end: int) -> str:
+    value = xml[start:end].decode()
+    return unescape(value) if "&" in value else value
+
+
+def _count_on(stated: Table, scope: Table) -> Table:
+    """Number lines from the last that states its number, else back from the next, else from 1."""
+    index = np.arange(len(stated))
+    first = np.diff(scope, prepend=-1) != 0
+    anchor = np.maximum.accumulate(np.where(first | (stated >= 0), index, 0))
+    numbers = np.where(stated >= 0, stated, 1)[anchor] + index - anchor
+    following = np.minimum.accumulate(np.where(stated >= 0, index, len(index) - 1)[::-1])[::-1]
+    backwards = stated[following] - (following - index)
+    fits = (stated[anchor] < 0) & (scope[following] == scope) & (backwards > numbers)
+    return np.where(fits, backwards, numbers)
+
+
+def _places(xml: bytes, tags: Table, layout: Layout, title: str, units: set[str]) -> list[Place]:
+    role = tags["role"]
+    rows = np.flatnonzero((role >= Role.PAGE_BREAK) & (role <= Role.LINE_GROUP))
+    openers = tags[tags["opener"][rows]]
+    role, unit, opens = openers["role"], openers["unit"], openers["opener"] == rows
+    signpost = (role == Role.MILESTONE) & ((unit == _SECTION) | (unit == _PASSAGE))
+    wanted = (
+        ((role == _DIVISION) & (unit != Unit.WRAPPER) & (unit != Unit.STANZA))
+        | ((role == _GROUP) & (unit == _POEM))
+        | (opens & (openers["n_end"] > 0) & (signpost | (role == _PAGE_BREAK)))
+    )
+    rows, openers = rows[wanted], openers[wanted]
+    lines = layout.lines
+    first_lines = np.minimum(np.searchsorted(lines["tag"], rows), len(lines) - 1)
+    headings = np.where(lines["kind"][first_lines] == Kind.HEADING, first_lines, -1)
+    by_line_alone = units == {"line"}
+
+    places = [Place(0, title, False, 0, "")]
+    # For each open division: its reference, whether that is numbered, and its scope.
+    stack = [(title, False, 0)]
+    seen: Counter[object] = Counter()
+    page = chapter = ""
+    columns = ("opener", "role", "unit", "n_start", "n_end", "unit_start", "unit_end")
+    for row, heading, opener, part, kind, n_start, n_end, start, end in zip(
+        rows.tolist(), headings.tolist(), *(openers[c].tolist() for c in columns), strict=True
+    ):
+        reference, numbered, scope = stack[-1]
+        n = _value(xml, n_start, n_end)
+        if row != opener:
+            stack.pop()
+            (reference, numbered, scope), chapter = stack[-1], ""
+        elif part == _PAGE_BREAK:
+            page = n.strip("[]") or page
+            _, reference, numbered, scope, _ = places[-1]
+        elif part < _DIVISION:
+            if kind == _SECTION:
+                chapter = n
+            elif chapter:
+                n = f"{chapter}.{n}"
+            if xml[start:end].decode().lower() in units:
+                reference, numbered, scope = f"{reference}{' .'[numbered]}{n}", True, row
+        else:
+            # Some publishers put the depth of an untyped division in its `n`.
+            if not end and not units and n == str(len(stack) - 2):
+                n = ""
+            if kind == _SECTION or kind == _POEM:
+                sort = scope, xml[start:end]
+                seen[sort] += 1
+                if not n and (kind == _SECTION or heading < 0):
+                    n = str(seen[sort])
+            if by_line_alone:
+                pass
+            elif n:
+                reference, numbered, scope = f"{reference}{' .'[numbered]}{n}", True, row
+            elif heading >= 0 and end | n_end and not units:
+                line = lines[heading]
+                name = shorten(layout.text[line["start"] : line["end"]].decode().lstrip("¶§ "))
+                reference, numbered, scope = f"{title}, {name}", False, row
+            stack.append((reference, numbered, scope))
+        places.append(Place(row, reference, numbered, scope, page))
+    return places

@@ -1,0 +1,142 @@
+"""What the header says of a text."""
+
+import re
+from dataclasses import dataclass
+
+from lxml import etree
+
+from corpora.formats.tei.apparatus import words
+from corpora.formats.tei.parsing import Element, name_of
+
+XML = "{http://www.w3.org/XML/1998/namespace}"
+_WANTED = [
+    f"{{*}}{name}"
+    for name in """
+        availability cRefPattern citeStructure date event idno language licence origDate refState state
+        textLang titleStmt
+    """.split()
+]
+_EDITION_NOTE = re.compile(
+    r"(?: \(\w+\))?[.,]? Machine readable text\.?$| ?: [\w ]*[eé]dition[\w ]*$", re.I
+)
+_YEAR = re.compile(r"^-\d{3,4}\b|\b\d{4}\b")
+_DATE_ATTRIBUTES = ("when", "notBefore", "from", "when-custom", "notBefore-custom", "value")
+
+
+@dataclass(slots=True)
+class Header:
+    title: str
+    author: str
+    date: str
+    licence: str
+    urn: str
+    languages: list[str]  # those that the text may chiefly be in
+    units: set[str]  # by which it is cited, such as book and line
+
+
+def read_header(document: Element) -> Header:
+    """A member of a corpus takes from the corpus's header what its own does not say."""
+    found: dict[str, list[Element]] = {}
+    for holder in (document, *document.iterancestors()):
+        own: dict[str, list[Element]] = {}
+        header = next(holder.iterchildren("{*}teiHeader"), None)
+        for element in () if header is None else header.iter(*_WANTED):
+            own.setdefault(name_of(element), []).append(element)
+        found = own | found
+
+    def every(*names: str) -> list[Element]:
+        return [element for name in names for element in found.get(name, ())]
+
+    statement = next(iter(every("titleStmt")), None)
+    patterns = {e.get("n") or e.get("unit") for e in every("cRefPattern", "citeStructure")}
+    units = patterns - {None} or {e.get("unit") for e in every("refState", "state")}
+    return Header(
+        "" if statement is None else _title(statement, document),
+        "" if statement is None else _author(statement),
+        _date(every("origDate", "event", "date")),
+        _licence(every("licence", "availability")),
+        next((urn for urn in map(words, every("idno")) if urn.startswith("urn:cts:")), ""),
+        _languages(every("textLang"), every("language")),
+        {unit.lower() for unit in units if unit},
+    )
+
+
+def language_of(element: Element) -> str:
+    return element.get(f"{XML}lang") or element.get("lang") or ""
+
+
+def _title(statement: Element, document: Element) -> str:
+    titles = [title for title in statement.iterchildren("{*}title") if words(title)]
+    # A header may name only the collection that the text was taken from.
+    heads = document.findall("{*}text/{*}body/{*}head")
+    volume = any(title.get("type") == "volume" for title in titles)
+    if heads and (
+        volume
+        or (
+            len(heads[0]) == 1
+            and name_of(heads[0][0]) == "title"
+            and not (heads[0].text or "").strip()
+        )
+    ):
+        return words(heads[-1])
+    titles.sort(
+        key=lambda title: title.get("type") not in (None, "main") or title.get("level") == "s"
+    )
+    return _EDITION_NOTE.sub("", words(titles[0])[:1000]) if titles else ""
+
+
+def _author(statement: Element) -> str:
+    authors = list(statement.iterchildren("{*}author"))
+    if not authors and (description := statement.getparent()) is not None:
+        authors = description.findall("{*}sourceDesc/{*}bibl/{*}author")[:1]
+    return "; ".join(filter(None, map(_name, authors)))
+
+
+def _name(author: Element) -> str:
+    """One form of the name, without the identifiers beside it."""
+    person = next(author.iter("{*}persName", "{*}name"), author)
+    etree.strip_elements(person, "{*}idno", with_tail=False)
+    if (person.text or "").strip() or not len(person):
+        return words(person)
+    parts = sorted(person, key=lambda part: name_of(part) != "forename")
+    return " ".join(filter(None, map(words, parts)))
+
+
+def _date(elements: list[Element]) -> str:
+    """The year of writing, else of first printing, else of the source edition; not of the file."""
+    dates = []
+    for element in elements:
+        kind = (element.get("type") or "").lower()
+        within = {name_of(ancestor) for ancestor in element.iterancestors()}
+        if (
+            name_of(element) == "origDate"
+            or "creation" in within
+            or kind in ("written", "creation")
+        ):
+            rank = 0
+        elif kind in ("firstpublication", "print", "premiere"):
+            rank = 1
+        elif "sourceDesc" in within and not within & {"listWit", "listBibl", "respStmt", "event"}:
+            rank = 2
+        else:
+            continue
+        stated = next(filter(None, map(element.get, _DATE_ATTRIBUTES)), "")
+        if year := _YEAR.search(stated or words(element)):
+            dates.append((rank, int(year[0])))
+    return str(min(dates)[1]) if dates else ""
+
+
+def _licence(elements: list[Element]) -> str:
+    """The first licence's name and address, else the statement of availability."""
+    if not elements:
+        return ""
+    terms, address = words(elements[0])[:500], elements[0].get("target", "")
+    return f"{terms} ({address})" if terms and address not in terms else terms or address
+
+
+def _languages(main: list[Element], used: list[Element]) -> list[str]:
+    if stated := [code for element in main[:1] if (code := element.get("mainLang"))]:
+        return stated
+    shares = {one.get("ident") or one.get("id") or "": one.get("usage", "") for one in used}
+    chief = [code for code, usage in shares.items() if usage.isdecimal() and float(usage) > 50]
+    return [code for code in chief or shares if code]

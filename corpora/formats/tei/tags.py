@@ -1,0 +1,274 @@
+"""A table of the tags in a text, so that no Python runs for each element.
+
+The input is lxml's own serialisation, never the user's file: it is well formed UTF-8 without
+comments, attributes are in double quotes, and `<` and `>` occur only around tags.
+"""
+
+from enum import IntEnum
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from acrostica.compiled import inlined, kernel
+from corpora.formats.tei.vocabulary import ELEMENTS, UNITS, Role, Unit
+from corpora.work import Kind
+
+Bytes = NDArray[np.uint8]
+Table = NDArray[Any]
+
+# An empty element has two rows like any other; an omitted one has nothing between its two.
+TAG = np.dtype(
+    [
+        ("opener", "i4"),  # the row that opens the element
+        ("n_start", "i4"),
+        ("n_end", "i4"),
+        ("unit_start", "i4"),
+        ("unit_end", "i4"),
+        ("breaks", "i4"),  # of a block: its line breaks...
+        ("length", "i4"),  # ...and its visible characters
+        ("flags", "u2"),
+        ("role", "u1"),
+        ("unit", "u1"),
+        ("kind", "u1"),  # of the lines that a block holds
+        # The rest describes the text that follows the tag.
+        ("start", "i4"),
+        ("end", "i4"),
+        ("block", "i4"),
+        ("language", "i8"),  # the first letters of its tag, packed; 0 if not stated
+    ],
+    align=True,
+)
+
+
+class Flag(IntEnum):
+    CONTINUES = 1  # a later part of a line or stanza
+    UNFINISHED = 2
+    MID_WORD = 4
+    STYLED = 8
+    JOIN_LEFT = 16
+    JOIN_RIGHT = 32
+    # These pass down to an element's descendants.
+    DELETED = 64
+    SPOKEN = 128
+    IN_TITLE = 256
+
+
+INHERITED = int(Flag.DELETED | Flag.SPOKEN | Flag.IN_TITLE)
+# Breaks further apart than this number a few lines of a paragraph, or part it; they lineate nothing.
+LONGEST_LINE = 130
+LONGEST_NUMBER = 24
+LESS, GREATER, SLASH, QUOTE, COLON, EQUALS, HYPHEN, SPACE = b'<>/":=- '
+
+
+def _code(word: str) -> int:
+    code = 0
+    for byte in word.encode():
+        code = (code * 131 + byte) & 0xFFFFFFFFFFFF
+    return code
+
+
+def _lexicon(meanings: dict[Any, str]) -> NDArray[np.int64]:
+    pairs = [(_code(word), key) for key, words in meanings.items() for word in words.split()]
+    return np.array(sorted(pairs), np.int64).T.copy()
+
+
+ROLES, MEANINGS = _lexicon(ELEMENTS), _lexicon(UNITS)
+N, LANG, PART, PREV, NEXT, BREAK, JOIN, COPY = map(
+    _code, ["n", "lang", "part", "prev", "next", "break", "join", "copyOf"]
+)
+NAMES_UNIT = tuple(map(_code, ["type", "subtype", "unit", "extent", "reason"]))
+NAMES_STYLE = tuple(map(_code, ["rend", "rendition", "style"]))
+NO, IN_WORD, MEDIAL, FINAL, LEFT, RIGHT, BOTH, TEXT_PART = map(
+    _code, ["no", "worddiv", "m", "f", "left", "right", "both", "textpart"]
+)
+
+
+def find_tags(xml: bytes) -> Table:
+    tags = np.zeros(2 * xml.count(b"<"), TAG)
+    return tags[: _find_tags(np.frombuffer(xml, np.uint8), tags, ROLES, MEANINGS)]
+
+
+def language_tag(packed: int) -> str:
+    return packed.to_bytes(8).lstrip(b"\0").decode("ascii", "ignore")
+
+
+@inlined
+def _look_up(lexicon: Table, code: int) -> int:
+    low, high = 0, lexicon.shape[1] - 1
+    while low < high:
+        middle = (low + high) >> 1
+        if lexicon[0, middle] < code:
+            low = middle + 1
+        else:
+            high = middle
+    return lexicon[1, low] if lexicon[0, low] == code else 0
+
+
+@inlined
+def _name(xml: Bytes, at: int) -> tuple[int, int]:
+    """The code of the name at `at`, less any prefix, and where the name ends."""
+    code = 0
+    while xml[at] != SPACE and xml[at] != GREATER and xml[at] != SLASH and xml[at] != EQUALS:
+        code = 0 if xml[at] == COLON else (code * 131 + xml[at]) & 0xFFFFFFFFFFFF
+        at += 1
+    return code, at
+
+
+@inlined
+def _word(xml: Bytes, start: int, end: int) -> int:
+    code = 0
+    for at in range(start, end):
+        letter = xml[at] | 32
+        if 97 <= letter <= 122:
+            code = (code * 131 + letter) & 0xFFFFFFFFFFFF
+    return code
+
+
+@inlined
+def _read_attributes(xml: Bytes, at: int, tag: Any, meanings: Table) -> int:
+    while xml[at] == SPACE:
+        name, at = _name(xml, at + 1)
+        start = end = at + 2
+        while xml[end] != QUOTE:
+            end += 1
+        at = end + 1
+        if name == N:
+            if end - start <= LONGEST_NUMBER:
+                tag.n_start, tag.n_end = start, end
+        elif name == LANG:
+            tag.language = 0
+            for letter in xml[start : min(end, start + 7)]:
+                if letter == HYPHEN:
+                    break
+                tag.language = tag.language << 8 | letter | 32
+        elif name in NAMES_UNIT:
+            word = _word(xml, start, end)
+            unit = _look_up(meanings, word)
+            if word == IN_WORD:
+                tag.flags |= Flag.MID_WORD.value
+            elif word != TEXT_PART and (tag.unit == Unit.UNKNOWN or unit == Unit.NO_LOSS):
+                tag.unit, tag.unit_start, tag.unit_end = unit, start, end
+        elif name in NAMES_STYLE:
+            tag.flags |= Flag.STYLED.value
+        elif name == COPY and tag.role == Role.VERSE:
+            tag.role = Role.OMITTED.value
+        elif name in (PART, PREV, NEXT, BREAK, JOIN):
+            word = _word(xml, start, end)
+            if name == PREV or (name == PART and word in (MEDIAL, FINAL)):
+                tag.flags |= Flag.CONTINUES.value
+            if name == NEXT:
+                tag.flags |= Flag.UNFINISHED.value
+            if name == BREAK and word == NO:
+                tag.flags |= Flag.MID_WORD.value
+            if name == JOIN and word in (LEFT, BOTH):
+                tag.flags |= Flag.JOIN_LEFT.value
+            if name == JOIN and word in (RIGHT, BOTH):
+                tag.flags |= Flag.JOIN_RIGHT.value
+    return at
+
+
+@inlined
+def _settle_role(tag: Any, block: Any) -> None:
+    """What the element's attributes and surroundings make of it."""
+    role, unit = tag.role, tag.unit
+    if role == Role.MILESTONE and unit == Unit.LINE:
+        tag.role = Role.LINE_BREAK.value
+    elif role == Role.MILESTONE and unit == Unit.PAGE:
+        tag.role = Role.PAGE_BREAK.value
+    elif role == Role.INLINE and tag.flags & Flag.STYLED.value:
+        tag.role = Role.HIGHLIGHT.value
+    elif role in (Role.LABEL.value, Role.SPEAKER.value):
+        if Role.VERSE <= block.role <= Role.PARAGRAPH:
+            tag.role = Role.ASIDE.value
+        elif unit == Unit.SPEAKER:
+            tag.role = Role.SPEAKER.value
+    elif role == Role.DELETION:
+        tag.flags |= Flag.DELETED.value
+    elif role == Role.SPEECH:
+        tag.flags |= Flag.SPOKEN.value
+    elif role == Role.DIVISION and unit == Unit.TITLE_PAGE:
+        tag.flags |= Flag.IN_TITLE.value
+    if (
+        (unit == Unit.PARATEXT and role in (Role.DIVISION.value, Role.ENTRY.value))
+        or (unit == Unit.NOTE_MARK and role == Role.INLINE)
+        or (unit == Unit.NO_LOSS and role == Role.GAP)
+    ):
+        tag.role = Role.OMITTED.value
+
+
+@inlined
+def _kind(tag: Any, block: Any) -> int:
+    if tag.role == Role.VERSE or tag.role == Role.LINE_GROUP:
+        return Kind.VERSE.value
+    if tag.role == Role.SPEAKER:
+        return Kind.SPEAKER.value
+    if tag.role >= Role.HEAD or tag.flags & Flag.IN_TITLE.value:
+        return Kind.HEADING.value
+    if tag.role == Role.PARAGRAPH and block.role == Role.LINE_GROUP:
+        return Kind.VERSE.value
+    return Kind.PARAGRAPH.value
+
+
+@inlined
+def _skip_content(xml: Bytes, at: int) -> int:
+    """From the `>` of a start tag to that of its end tag."""
+    depth = 1
+    while True:
+        at += 1
+        if xml[at] == LESS:
+            depth += -1 if xml[at + 1] == SLASH else 1
+        elif xml[at] == GREATER:
+            depth -= xml[at - 1] == SLASH
+            if depth == 0:
+                return at
+
+
+@kernel
+def _find_tags(xml: Bytes, tags: Table, roles: Table, meanings: Table) -> int:
+    parents = np.zeros(len(tags) + 1, np.int32)
+    at = count = depth = 0
+    while at < len(xml):
+        closes = xml[at + 1] == SLASH
+        if closes:
+            while xml[at] != GREATER:
+                at += 1
+        else:
+            tag, parent = tags[count], tags[parents[depth]]
+            name, at = _name(xml, at + 1)
+            tag.role, tag.opener = _look_up(roles, name), count
+            tag.flags, tag.language = parent.flags & INHERITED, parent.language
+            at = _read_attributes(xml, at, tag, meanings)
+            block = tags[parent.block]
+            _settle_role(tag, block)
+            tag.block = count if tag.role >= Role.DIVISION else parent.block
+            tag.kind = _kind(tag, block)
+            if tag.role == Role.LINE_BREAK:
+                block.breaks += tag.n_end > 0 or not tag.flags & Flag.MID_WORD.value
+            depth += 1
+            parents[depth] = count
+            count += 1
+            if xml[at] == SLASH:
+                at, closes = at + 1, True
+            elif tag.role in (Role.OMITTED.value, Role.ASIDE.value, Role.GAP.value):
+                at, closes = _skip_content(xml, at), True
+        if closes:
+            tag, opener, parent = tags[count], tags[parents[depth]], tags[parents[depth - 1]]
+            tag.role, tag.opener = opener.role, opener.opener
+            tag.flags, tag.language = parent.flags & INHERITED, parent.language
+            tag.block = parent.block
+            if opener.length > LONGEST_LINE * (opener.breaks + 1):
+                opener.breaks = 0
+            depth -= 1
+            count += 1
+        tag = tags[count - 1]
+        at += 1
+        start, visible = at, 0
+        while at < len(xml) and xml[at] != LESS:
+            visible += (xml[at] > SPACE) & (xml[at] >> 6 != 2)
+            at += 1
+        # White space between the branches of a choice is only the file's indentation.
+        if visible or tags[parents[depth]].role != Role.ALTERNATIVES:
+            tag.start, tag.end = start, at
+        tags[tag.block].length += visible
+    return count

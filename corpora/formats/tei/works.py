@@ -1,0 +1,167 @@
+"""Makes a Work of each text in a TEI file."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterator
+
+import numpy as np
+from lxml import etree
+
+from corpora.formats.tei.apparatus import Readings, settle
+from corpora.formats.tei.citations import cite
+from corpora.formats.tei.header import XML, Header, language_of, read_header
+from corpora.formats.tei.languages import decode_beta_code, iso_code, plausible
+from corpora.formats.tei.layout import Layout, lay_out
+from corpora.formats.tei.parsing import Element, name_of, parse
+from corpora.formats.tei.tags import Table, find_tags, language_tag
+from corpora.formats.tei.verse import mark_verse
+from corpora.source import NotText, Report, Source
+from corpora.work import LINE, Document, Mark, Variant, Work
+
+_ROOTS = ("TEI", "TEI.2", "teiCorpus", "teiCorpus.2")
+_ABOUT_THE_EDITION = ("apparatus", "bibliography", "commentary", "introduction", "translation")
+_URN = re.compile(r"urn:cts:\S+")
+
+
+def read_works(source: Source, report: Report) -> Iterator[Work]:
+    def warn(message: str) -> None:
+        report.warnings.append(f"{source.name}: {message}.")
+
+    root = parse(source.read(), warn)
+    if name_of(root) not in _ROOTS:
+        raise NotText(f"The XML is not TEI: its root element is {name_of(root)}.")
+    if next(root.iter("{http://www.w3.org/2001/XInclude}include"), None) is not None:
+        warn("the files that it names by XInclude were not read with it")
+    keys: Counter[str] = Counter()
+    empty = True
+    for document, text in _texts(root):
+        key = source.name
+        if document is not root:
+            key += "#" + (document.get(f"{XML}id") or document.get("id") or "")
+        keys[key] += 1
+        if keys[key] > 1 or key.endswith("#"):
+            key += str(keys[key]) if key.endswith("#") else f"#{keys[key]}"
+        header = read_header(document)
+        header.title = header.title or source.plain_name.stem
+        if work := _read_text(key, text, header):
+            empty = False
+            yield work
+    if empty:
+        warn("it has no lines of text")
+
+
+def _texts(document: Element) -> Iterator[tuple[Element, Element]]:
+    """Each text with the element that holds its header; failing a text, a transcript of pages."""
+    texts = document.findall("{*}text") or document.findall("{*}sourceDoc")
+    yield from ((document, text) for text in texts)
+    for member in document.iterchildren(*(f"{{*}}{name}" for name in _ROOTS)):
+        yield from _texts(member)
+
+
+def _read_text(key: str, text: Element, header: Header) -> Work | None:
+    divisions = text.findall("{*}body/{*}div")
+    edition = _isolate_edition(text, divisions)
+    bodies = [*divisions, *text.findall("{*}body")] if edition is None else [edition, *text]
+    labels = (body.get(name, "") for body in bodies for name in ("n", f"{XML}base"))
+    urn = next(filter(_URN.fullmatch, labels), header.urn)
+    readings = settle(text, critical=edition is not None)
+
+    xml = etree.tostring(text, encoding="utf-8", with_tail=False)
+    tags = find_tags(xml)
+    if decoded := decode_beta_code(xml, tags):
+        xml, tags = decoded, find_tags(decoded)
+    layout = lay_out(xml, tags)
+    lines = layout.lines
+    if not len(lines):
+        return None
+    mark_verse(tags, layout, header.units)
+
+    work = Work(key, header.title, layout.text, b"", [Document(header.title)], urn=urn)
+    work.author, work.date, work.licence = header.author, header.date, header.licence
+    work.citations = cite(xml, tags, layout, header.title, header.units)
+    work.variants = _place_variants(xml, tags, layout, readings) if readings else {}
+    work.language, work.languages = _languages(text, header, layout, bool(decoded))
+    table = np.zeros(len(lines), LINE)
+    for column in ("start", "end", "kind", "before", "marks"):
+        table[column] = lines[column]
+    table["number"] = np.arange(1, len(lines) + 1)
+    table["marks"][list(work.variants)] |= Mark.VARIANT.value
+    table["marks"][list(work.languages)] |= Mark.FOREIGN.value
+    work.table = table.tobytes()
+    return work
+
+
+def _isolate_edition(text: Element, divisions: list[Element]) -> Element | None:
+    """Where a division is called the edition, what surrounds it is the editor's, and is omitted."""
+    editions = [division for division in divisions if division.get("type") == "edition"]
+    if not editions:
+        return None
+    first = next((one for one in editions if one.get("subtype") == "primary"), editions[0])
+    for other in (
+        *text.iterchildren("{*}front", "{*}back"),
+        *(one for one in divisions if one.get("type") in _ABOUT_THE_EDITION),
+        *(one for one in editions if one.get("subtype") != first.get("subtype")),
+    ):
+        other.clear(keep_tail=True)
+    return first
+
+
+def _languages(
+    text: Element, header: Header, layout: Layout, beta_code: bool
+) -> tuple[str, dict[int, str]]:
+    """The language of most of the text, and the lines that are in another."""
+    lines = layout.lines
+    distinct, which = np.unique(lines["language"], return_inverse=True)
+    codes = [iso_code(language_tag(packed)) for packed in distinct.tolist()]
+    sizes: Counter[str] = Counter()
+    for code, size in zip(codes, np.bincount(which, lines["end"] - lines["start"]), strict=True):
+        sizes[code] += size
+    outer = next(filter(None, map(language_of, text.iterancestors())), "")
+    listed = set(map(iso_code, header.languages))
+    for language in (
+        sizes.most_common(1)[0][0],
+        "grc" if beta_code else "",
+        next(iter(listed)) if len(listed) == 1 else "",
+        iso_code(outer),
+    ):
+        if language and plausible(language, layout.text):
+            break
+    else:
+        language = ""
+    usual = ("", language, sizes.most_common(1)[0][0])
+    foreign = np.flatnonzero(np.array([code not in usual for code in codes])[which])
+    return language, {line: codes[which[line]] for line in foreign.tolist()}
+
+
+def _place_variants(
+    xml: bytes, tags: Table, layout: Layout, readings: dict[bytes, Readings]
+) -> dict[int, list[Variant]]:
+    text, lines, offsets = layout
+    closers = np.flatnonzero((offsets >= 0) & (tags["opener"] != np.arange(len(tags))))
+    closers = closers[np.argsort(offsets[tags["opener"][closers]], kind="stable")]
+    openers = tags["opener"][closers]
+    starts = offsets[openers]
+    homes = np.searchsorted(lines["start"], starts, "right") - 1
+    ends = np.minimum(offsets[closers], lines["end"][homes])
+    variants: dict[int, list[Variant]] = {}
+    reached = column = 0
+    for line, line_start, start, end, n_start, n_end in zip(
+        *(part.tolist() for part in (homes, lines["start"][homes], starts, ends)),
+        tags["n_start"][openers].tolist(),
+        tags["n_end"][openers].tolist(),
+        strict=True,
+    ):
+        if start < 0 or not (rejected := readings.get(xml[n_start:n_end])):
+            continue
+        if line not in variants:
+            variants[line], reached, column = [], line_start, 0
+        start += text[start : start + 1] == b" "
+        column += len(_composed(text[reached:start]))
+        reached, lemma = start, _composed(text[start:end])
+        variants[line] += [Variant(column, lemma, *reading) for reading in rejected]
+    return variants
+
+
+def _composed(text: bytes) -> str:
+    return unicodedata.normalize("NFC", text.decode())
