@@ -109,6 +109,10 @@ def _settle_deletion(deletion: Element, bracket: bool) -> Readings:
         return _replace(deletion, "")
     left, right = _neighbour(deletion, forward=False), _neighbour(deletion, forward=True)
     if not (_has_letters(left) or _has_letters(right)):
+        # Perseus moves the lines that an editor expels into a note, with their numbers.
+        note = parent.getparent()
+        if parent.get("n") and note is not None and name_of(note) == "note":
+            note.tag = note.tag if (note.text or "").strip() else "quote"
         return []
     if next(deletion.iter(*_LINES, "{*}lb"), None) is not None:
         return []

@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from html import unescape
-from typing import NamedTuple
 
 import numpy as np
 
@@ -16,24 +15,23 @@ _SUBTITLE = re.compile(r"(?<=\w{4})[.:;,] | [:(\[]")
 _NUMERALS = np.array(["", *map(str, range(2000))], object)  # that of n is at n + 1
 # Plain numbers, which compare faster in the loop over landmarks.
 _DIVISION, _GROUP, _PAGE_BREAK = map(int, (Role.DIVISION, Role.LINE_GROUP, Role.PAGE_BREAK))
-_UNKNOWN, _SECTION, _POEM, _PASSAGE = map(
-    int, (Unit.UNKNOWN, Unit.SECTION, Unit.POEM, Unit.PASSAGE)
+_TITLE_PAGE, _SECTION, _POEM, _PASSAGE = map(
+    int, (Unit.TITLE_PAGE, Unit.SECTION, Unit.POEM, Unit.PASSAGE)
 )
 
 
-class Place(NamedTuple):
-    """Where the text stands from one landmark on."""
-
-    row: int
-    reference: str  # such as "Aeneid 7"
-    numbered: bool  # whether that ends in a number
-    scope: int  # the row of the division within which lines are counted
-    page: str
+# Where the text stands from one landmark on: the landmark's row; a reference such as "Aeneid 7";
+# whether that ends in a number; the row of the division in which lines are counted; the page.
+Place = tuple[int, str, bool, int, str]
 
 
 def cite(xml: bytes, tags: Table, layout: Layout, title: str, units: set[str]) -> list[str]:
     lines = layout.lines
-    places = _places(xml, tags, layout, shorten(title), units)
+    n_starts, n_ends = tags["n_start"][lines["label"]], tags["n_end"][lines["label"]]
+    labelled = n_ends > n_starts
+    prose = ~labelled & (lines["kind"] != Kind.VERSE) & (lines["kind"] < Kind.HEADING)
+    by_page = bool(prose.any()) and not units
+    places = _places(xml, tags, layout, shorten(title), units, by_page)
     rows, references, numbered, scopes, pages = zip(*places, strict=True)
     at = np.searchsorted(rows, lines["tag"], "right") - 1
     scope = np.array(scopes)[at]
@@ -41,8 +39,6 @@ def cite(xml: bytes, tags: Table, layout: Layout, title: str, units: set[str]) -
     citations = np.array(references, object)[at]
 
     # Verse is always cited by line, and so is prose whose lines or paragraphs have numbers.
-    label = tags[["n_start", "n_end"]][lines["label"]]
-    labelled = (lines["label"] > 0) & (label["n_end"] > label["n_start"])
     counted = np.flatnonzero(labelled | (lines["kind"] == Kind.VERSE))
     numbers = _count_on(np.where(labelled, lines["number"], -1)[counted], scope[counted])
     numerals = _NUMERALS[np.minimum(numbers + 1, len(_NUMERALS) - 1)]
@@ -50,15 +46,14 @@ def cite(xml: bytes, tags: Table, layout: Layout, title: str, units: set[str]) -
     numerals[large] = list(map(str, numbers[large].tolist()))
     citations[counted] = np.array(stems, object)[at[counted]] + numerals
     odd = np.flatnonzero(labelled & (lines["number"] < 0))
-    for line, place, (start, end) in zip(
-        odd.tolist(), at[odd].tolist(), label[odd].tolist(), strict=True
-    ):
+    for line, place, start, end in np.column_stack(
+        [odd, at[odd], n_starts[odd], n_ends[odd]]
+    ).tolist():
         n = _value(xml, start, end)
         whole = "." in n[1:-1]  # act, scene and line in one
         citations[line] = (stems[0] if whole else stems[place]) + n
 
-    prose = ~labelled & (lines["kind"] != Kind.VERSE) & (lines["kind"] < Kind.HEADING)
-    paged = prose & np.array([bool(page) and not units for page in pages])[at]
+    paged = prose & np.array(pages, bool)[at]
     if paged.any():
         on_page = [f"{r}, p. {page}" for r, page in zip(references, pages, strict=True)]
         citations[paged] = np.array(on_page, object)[at[paged]]
@@ -72,6 +67,8 @@ def cite(xml: bytes, tags: Table, layout: Layout, title: str, units: set[str]) -
 
 def shorten(title: str) -> str:
     title = _SUBTITLE.split(title[:200], 1)[0].rstrip(".,:; ")
+    if len(title) > 40:
+        title = re.split(r"(?<=.{6}\w{4}) (?:an?|or|by|/) ", title, maxsplit=1)[0]
     return title if len(title) <= 40 else title[:36].rsplit(" ", 1)[0] + "…"
 
 
@@ -92,24 +89,31 @@ def _count_on(stated: Table, scope: Table) -> Table:
     return np.where(fits, backwards, numbers)
 
 
-def _places(xml: bytes, tags: Table, layout: Layout, title: str, units: set[str]) -> list[Place]:
+def _places(
+    xml: bytes, tags: Table, layout: Layout, title: str, units: set[str], by_page: bool
+) -> list[Place]:
     role = tags["role"]
     rows = np.flatnonzero((role >= Role.PAGE_BREAK) & (role <= Role.LINE_GROUP))
-    openers = tags[tags["opener"][rows]]
+    openers = tags.take(tags["opener"][rows])
     role, unit, opens = openers["role"], openers["unit"], openers["opener"] == rows
     signpost = (role == Role.MILESTONE) & ((unit == _SECTION) | (unit == _PASSAGE))
     wanted = (
         ((role == _DIVISION) & (unit != Unit.WRAPPER) & (unit != Unit.STANZA))
         | ((role == _GROUP) & (unit == _POEM))
-        | (opens & (openers["n_end"] > 0) & (signpost | (role == _PAGE_BREAK)))
+        | (opens & (openers["n_end"] > 0) & (signpost | (role == _PAGE_BREAK) & by_page))
     )
-    rows, openers = rows[wanted], openers[wanted]
+    rows, openers = rows[wanted], openers.compress(wanted)
     lines = layout.lines
     first_lines = np.minimum(np.searchsorted(lines["tag"], rows), len(lines) - 1)
     headings = np.where(lines["kind"][first_lines] == Kind.HEADING, first_lines, -1)
     by_line_alone = units == {"line"}
+    # The only book or poem of a work needs no number, unless it has one.
+    alone = (
+        np.count_nonzero((openers["opener"] == rows) & np.isin(openers["unit"], (_SECTION, _POEM)))
+        == 1
+    )
 
-    places = [Place(0, title, False, 0, "")]
+    places = [(0, title, False, 0, "")]
     # For each open division: its reference, whether that is numbered, and its scope.
     stack = [(title, False, 0)]
     seen: Counter[object] = Counter()
@@ -119,7 +123,7 @@ def _places(xml: bytes, tags: Table, layout: Layout, title: str, units: set[str]
         rows.tolist(), headings.tolist(), *(openers[c].tolist() for c in columns), strict=True
     ):
         reference, numbered, scope = stack[-1]
-        n = _value(xml, n_start, n_end)
+        n = _value(xml, n_start, n_end) if row == opener else ""
         if row != opener:
             stack.pop()
             (reference, numbered, scope), chapter = stack[-1], ""
@@ -137,12 +141,13 @@ def _places(xml: bytes, tags: Table, layout: Layout, title: str, units: set[str]
             # Some publishers put the depth of an untyped division in its `n`.
             if not end and not units and n == str(len(stack) - 2):
                 n = ""
-            if kind == _SECTION or kind == _POEM:
+            whole = kind == _SECTION or kind == _POEM
+            if whole and not (n and units):
                 sort = scope, xml[start:end]
                 seen[sort] += 1
-                if not n and (kind == _SECTION or heading < 0):
+                if not n and not alone and (kind == _SECTION or heading < 0):
                     n = str(seen[sort])
-            if by_line_alone:
+            if by_line_alone or (not n and (whole and alone or kind == _TITLE_PAGE)):
                 pass
             elif n:
                 reference, numbered, scope = f"{reference}{' .'[numbered]}{n}", True, row
@@ -151,5 +156,5 @@ def _places(xml: bytes, tags: Table, layout: Layout, title: str, units: set[str]
                 name = shorten(layout.text[line["start"] : line["end"]].decode().lstrip("¶§ "))
                 reference, numbered, scope = f"{title}, {name}", False, row
             stack.append((reference, numbered, scope))
-        places.append(Place(row, reference, numbered, scope, page))
+        places.append((row, reference, numbered, scope, page))
     return places

@@ -8,6 +8,8 @@ from lxml import etree
 from corpora.formats.tei.apparatus import words
 from corpora.formats.tei.parsing import Element, name_of
 
+Statements = dict[str, list[Element]]  # by name
+
 XML = "{http://www.w3.org/XML/1998/namespace}"
 _WANTED = [
     f"{{*}}{name}"
@@ -20,6 +22,7 @@ _EDITION_NOTE = re.compile(
     r"(?: \(\w+\))?[.,]? Machine readable text\.?$| ?: [\w ]*[eé]dition[\w ]*$", re.I
 )
 _YEAR = re.compile(r"^-\d{3,4}\b|\b\d{4}\b")
+_OTHER_DATES = {"author", "birth", "death", "event", "listBibl", "listWit", "person", "respStmt"}
 _DATE_ATTRIBUTES = ("when", "notBefore", "from", "when-custom", "notBefore-custom", "value")
 
 
@@ -34,16 +37,16 @@ class Header:
     units: set[str]  # by which it is cited, such as book and line
 
 
-def read_header(document: Element) -> Header:
+def gather(document: Element, inherited: Statements) -> Statements:
     """A member of a corpus takes from the corpus's header what its own does not say."""
-    found: dict[str, list[Element]] = {}
-    for holder in (document, *document.iterancestors()):
-        own: dict[str, list[Element]] = {}
-        header = next(holder.iterchildren("{*}teiHeader"), None)
-        for element in () if header is None else header.iter(*_WANTED):
+    own: Statements = {}
+    for part in document.iterchildren("{*}teiHeader", "{*}standOff"):
+        for element in part.iter(*_WANTED):
             own.setdefault(name_of(element), []).append(element)
-        found = own | found
+    return inherited | own
 
+
+def read_header(document: Element, found: Statements) -> Header:
     def every(*names: str) -> list[Element]:
         return [element for name in names for element in found.get(name, ())]
 
@@ -98,7 +101,8 @@ def _name(author: Element) -> str:
     etree.strip_elements(person, "{*}idno", with_tail=False)
     if (person.text or "").strip() or not len(person):
         return words(person)
-    parts = sorted(person, key=lambda part: name_of(part) != "forename")
+    parts = [part for part in person if name_of(part) not in ("name", "addName")] or [*person]
+    parts.sort(key=lambda part: name_of(part) != "forename")
     return " ".join(filter(None, map(words, parts)))
 
 
@@ -116,7 +120,7 @@ def _date(elements: list[Element]) -> str:
             rank = 0
         elif kind in ("firstpublication", "print", "premiere"):
             rank = 1
-        elif "sourceDesc" in within and not within & {"listWit", "listBibl", "respStmt", "event"}:
+        elif "sourceDesc" in within and not within & _OTHER_DATES:
             rank = 2
         else:
             continue

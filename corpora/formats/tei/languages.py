@@ -35,7 +35,16 @@ def iso_code(tag: str) -> str:
     return langcodes.standardize_tag(tag).partition("-")[0]
 
 
-def plausible(language: str, text: bytes) -> bool:
+def choose(text: bytes, *claims: set[str]) -> str:
+    """The first claim to leave one language that the text could be in; else none."""
+    for claim in claims:
+        possible = [language for language in claim if language and _plausible(language, text)]
+        if len(possible) == 1:
+            return possible[0]
+    return ""
+
+
+def _plausible(language: str, text: bytes) -> bool:
     """False where a text is plainly not in the language, as when that is only its header's."""
     middle = max(len(text) // 2 - 600, 0)
     sample = text[middle : middle + 1200].decode(errors="ignore").lower()
@@ -47,25 +56,33 @@ def plausible(language: str, text: bytes) -> bool:
     return len(tokens) < 25 or (english > 0.02 if language == "en" else english < 0.12)
 
 
+def distinct_languages(rows: Table) -> Table:
+    packed = rows["language"]
+    return np.unique(np.append(packed[:1], packed[1:][packed[1:] != packed[:-1]]))
+
+
 def decode_beta_code(xml: bytes, tags: Table) -> bytes | None:
     """The same XML with its Beta Code in Greek letters, or None if it has none."""
-    filled = tags[tags["end"] - tags["start"] > 1][["start", "end", "language"]]
-    chosen = np.zeros(len(filled), bool)
-    for packed in np.unique(filled["language"]).tolist()[:100]:
+    starts, ends = tags["start"], tags["end"]
+    chosen = []
+    for packed in distinct_languages(tags).tolist()[:100]:
         language = iso_code(language_tag(packed))
         if language not in ("", "grc", "el"):
             continue
-        own = filled["language"] == packed
-        spans = filled[own][:: max(own.sum() // 40, 1)].tolist()
-        sample = b" ".join(xml[start : min(end, start + 100)] for start, end, _ in spans)
-        visible = b"".join(sample.split())
+        own = np.flatnonzero((tags["language"] == packed) & (ends > starts))
+        some = own[:: len(own) // 97 | 1]  # an odd step meets both start and end tags
+        spans = zip(starts[some].tolist(), ends[some].tolist(), strict=True)
+        runs = (xml[start:end].strip()[:100] for start, end in spans)
+        sample = b" ".join(filter(None, runs))[:600]
         # Unlabelled text must show an accent or breathing on most words.
-        needed = 1 if language else max(len(visible) / 16, 4)
-        if len(visible.decode("ascii", "ignore")) > 0.9 * len(visible):
-            chosen |= own & (len(_BETA_SIGN.findall(sample)) >= needed)
-    if not chosen.any():
+        needed = 1 if language else max(len(sample) / 18, 4)
+        mostly_ascii = len(sample.decode("ascii", "ignore")) > 0.9 * len(sample)
+        if mostly_ascii and len(_BETA_SIGN.findall(sample)) >= needed:
+            chosen.append(own)
+    if not chosen:
         return None
-    edges = np.column_stack([filled["start"][chosen], filled["end"][chosen]]).ravel().tolist()
+    rows = np.sort(np.concatenate(chosen))
+    edges = np.column_stack([starts[rows], ends[rows]]).ravel().tolist()
     parts = [xml[start:end] for start, end in zip([0, *edges], [*edges, len(xml)], strict=True)]
     parts[1::2] = greek(b"\0".join(parts[1::2]).decode()).encode().split(b"\0")
     return b"".join(parts)

@@ -17,7 +17,7 @@ PIECE = np.dtype(
         ("tag", "i4"),  # the row of the tag that its first character follows
         ("label", "i4"),  # the row whose `n` numbers it, or 0
         ("number", "i4"),  # that `n` if it is a plain number, else -1
-        ("letters", "i4"),  # counted up to 2
+        ("letters", "i4"),  # 0, 1 for a lone letter, or 2
         ("language", "i8"),
         ("kind", "u1"),
         ("before", "u1"),
@@ -195,8 +195,8 @@ def _cut(xml: Bytes, tags: Table, text: Bytes, pieces: Table, offsets: Table) ->
         elif role == Role.GAP:
             whole = tag.unit in (Unit.LINE.value, Unit.PAGE.value, Unit.STANZA.value)
             between = not in_line and block.role < Role.VERSE and not block.length
-            lost = not (whole or between)
-            if not (lost and in_line):
+            lost = not (whole or between) or (block.role == Role.VERSE and not in_line)
+            if not lost:
                 before = Break.LACUNA.value
         elif role == Role.MILESTONE:
             if not in_line or block.breaks:
@@ -267,7 +267,7 @@ def _cut(xml: Bytes, tags: Table, text: Bytes, pieces: Table, offsets: Table) ->
                 elif tag.language != piece.language:  # a foreign word makes no foreign line
                     piece.language = block.language
                     start = size
-                piece.letters = min(piece.letters + 1, 2)
+                piece.letters = 2 if code <= 57 else min(piece.letters + 1, 2)
         if piece.letters and not known and tag.flags & Flag.DELETED.value:
             piece.marks |= Mark.DELETED.value
     return count

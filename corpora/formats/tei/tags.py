@@ -85,8 +85,9 @@ NO, IN_WORD, MEDIAL, FINAL, LEFT, RIGHT, BOTH, TEXT_PART = map(
 
 
 def find_tags(xml: bytes) -> Table:
-    tags = np.zeros(2 * xml.count(b"<"), TAG)
-    return tags[: _find_tags(np.frombuffer(xml, np.uint8), tags, ROLES, MEANINGS)]
+    data = np.frombuffer(xml, np.uint8)
+    tags = np.zeros(2 * np.count_nonzero(data == LESS), TAG)
+    return tags[: _find_tags(data, tags, ROLES, MEANINGS)]
 
 
 def language_tag(packed: int) -> str:
@@ -183,6 +184,9 @@ def _settle_role(tag: Any, block: Any) -> None:
             tag.role = Role.ASIDE.value
         elif unit == Unit.SPEAKER:
             tag.role = Role.SPEAKER.value
+    elif role == Role.MATTER:
+        tag.role = Role.DIVISION.value
+        tag.unit = tag.unit_start = tag.unit_end = tag.n_start = tag.n_end = 0
     elif role == Role.DELETION:
         tag.flags |= Flag.DELETED.value
     elif role == Role.SPEECH:

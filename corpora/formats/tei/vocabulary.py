@@ -31,6 +31,7 @@ class Role(IntEnum):
     CAPTION = 21  # a heading that begins nothing
     LABEL = 22
     SPEAKER = 23
+    MATTER = 24  # becomes a DIVISION that has no name or number
 
 
 class Unit(IntEnum):
@@ -70,9 +71,9 @@ ELEMENTS = {
     Role.LINE_BREAK: "lb",
     Role.PAGE_BREAK: "cb gb pb",
     Role.MILESTONE: "milestone",
+    Role.MATTER: "back body front sourceDoc text",
     Role.DIVISION: """
-        argument back body div div0 div1 div2 div3 div4 div5 div6 div7 epigraph epilogue front
-        prologue sourceDoc surface text
+        argument div div0 div1 div2 div3 div4 div5 div6 div7 epigraph epilogue prologue surface
     """,
     Role.LINE_GROUP: "lg lg1 lg2 lg3 lg4 lg5",
     Role.SPEECH: "sp",

@@ -10,8 +10,8 @@ from lxml import etree
 
 from corpora.formats.tei.apparatus import Readings, settle
 from corpora.formats.tei.citations import cite
-from corpora.formats.tei.header import XML, Header, language_of, read_header
-from corpora.formats.tei.languages import decode_beta_code, iso_code, plausible
+from corpora.formats.tei.header import XML, Header, Statements, gather, language_of, read_header
+from corpora.formats.tei.languages import decode_beta_code, distinct_languages, choose, iso_code
 from corpora.formats.tei.layout import Layout, lay_out
 from corpora.formats.tei.parsing import Element, name_of, parse
 from corpora.formats.tei.tags import Table, find_tags, language_tag
@@ -21,6 +21,7 @@ from corpora.work import LINE, Document, Mark, Variant, Work
 
 _ROOTS = ("TEI", "TEI.2", "teiCorpus", "teiCorpus.2")
 _ABOUT_THE_EDITION = ("apparatus", "bibliography", "commentary", "introduction", "translation")
+_XINCLUDE = "http://www.w3.org/2001/XInclude"
 _URN = re.compile(r"urn:cts:\S+")
 
 
@@ -28,21 +29,22 @@ def read_works(source: Source, report: Report) -> Iterator[Work]:
     def warn(message: str) -> None:
         report.warnings.append(f"{source.name}: {message}.")
 
-    root = parse(source.read(), warn)
+    data = source.read()
+    root = parse(data, warn)
     if name_of(root) not in _ROOTS:
         raise NotText(f"The XML is not TEI: its root element is {name_of(root)}.")
-    if next(root.iter("{http://www.w3.org/2001/XInclude}include"), None) is not None:
+    included = root.iter(f"{{{_XINCLUDE}}}include") if _XINCLUDE.encode() in data else ()
+    if any(next(one.iterancestors("{*}teiHeader"), None) is None for one in included):
         warn("the files that it names by XInclude were not read with it")
     keys: Counter[str] = Counter()
     empty = True
-    for document, text in _texts(root):
+    for document, text, header in _texts(root, {}):
         key = source.name
         if document is not root:
             key += "#" + (document.get(f"{XML}id") or document.get("id") or "")
         keys[key] += 1
         if keys[key] > 1 or key.endswith("#"):
             key += str(keys[key]) if key.endswith("#") else f"#{keys[key]}"
-        header = read_header(document)
         header.title = header.title or source.plain_name.stem
         if work := _read_text(key, text, header):
             empty = False
@@ -51,12 +53,13 @@ def read_works(source: Source, report: Report) -> Iterator[Work]:
         warn("it has no lines of text")
 
 
-def _texts(document: Element) -> Iterator[tuple[Element, Element]]:
+def _texts(document: Element, inherited: Statements) -> Iterator[tuple[Element, Element, Header]]:
     """Each text with the element that holds its header; failing a text, a transcript of pages."""
     texts = document.findall("{*}text") or document.findall("{*}sourceDoc")
-    yield from ((document, text) for text in texts)
+    statements = gather(document, inherited)
+    yield from ((document, text, read_header(document, statements)) for text in texts)
     for member in document.iterchildren(*(f"{{*}}{name}" for name in _ROOTS)):
-        yield from _texts(member)
+        yield from _texts(member, statements)
 
 
 def _read_text(key: str, text: Element, header: Header) -> Work | None:
@@ -112,24 +115,24 @@ def _languages(
 ) -> tuple[str, dict[int, str]]:
     """The language of most of the text, and the lines that are in another."""
     lines = layout.lines
-    distinct, which = np.unique(lines["language"], return_inverse=True)
+    distinct = distinct_languages(lines)
+    which = np.searchsorted(distinct, lines["language"])
     codes = [iso_code(language_tag(packed)) for packed in distinct.tolist()]
     sizes: Counter[str] = Counter()
     for code, size in zip(codes, np.bincount(which, lines["end"] - lines["start"]), strict=True):
         sizes[code] += size
     outer = next(filter(None, map(language_of, text.iterancestors())), "")
+    commonest = sizes.most_common(1)[0][0]
     listed = set(map(iso_code, header.languages))
-    for language in (
-        sizes.most_common(1)[0][0],
-        "grc" if beta_code else "",
-        next(iter(listed)) if len(listed) == 1 else "",
-        iso_code(outer),
-    ):
-        if language and plausible(language, layout.text):
-            break
-    else:
-        language = ""
-    usual = ("", language, sizes.most_common(1)[0][0])
+    language = choose(
+        layout.text,
+        {commonest},
+        {"grc"} if beta_code else set(),
+        {iso_code(outer)} & listed,
+        listed,
+        {iso_code(outer)},
+    )
+    usual = ("", language, commonest)
     foreign = np.flatnonzero(np.array([code not in usual for code in codes])[which])
     return language, {line: codes[which[line]] for line in foreign.tolist()}
 
@@ -159,8 +162,10 @@ def _place_variants(
         start += text[start : start + 1] == b" "
         column += len(_composed(text[reached:start]))
         reached, lemma = start, _composed(text[start:end])
-        variants[line] += [Variant(column, lemma, *reading) for reading in rejected]
-    return variants
+        variants[line] += [
+            Variant(column, lemma, other, by) for other, by in rejected if other or lemma
+        ]
+    return {line: found for line, found in variants.items() if found}
 
 
 def _composed(text: bytes) -> str:
