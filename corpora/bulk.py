@@ -52,3 +52,23 @@ def storable(text: str, limit: int | None = None) -> str:
     if text.isprintable():
         return text
     return re.sub("[\0\ud800-\udfff]", "\ufffd", text)
+
+
+def update_objects(
+    model: type[models.Model], objects: Sequence[models.Model], names: Sequence[str]
+) -> None:
+    """Save the named fields. The statements are pipelined; `bulk_update` builds one huge CASE."""
+    fields = [model._meta.get_field(name) for name in names]
+    assignments = ", ".join(f'"{field.column}" = %s' for field in fields)
+    rows = [
+        [
+            *(field.get_db_prep_save(getattr(row, field.attname), connection) for field in fields),
+            row.pk,
+        ]
+        for row in objects
+    ]
+    if rows:
+        with connection.wrap_database_errors, psycopg.Cursor(connection.connection) as cursor:
+            cursor.executemany(
+                f"UPDATE {model._meta.db_table} SET {assignments} WHERE id = %s", rows
+            )

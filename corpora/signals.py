@@ -2,6 +2,6 @@
 
 from django.dispatch import Signal
 
-import_ended = Signal()  # run: an Import that finished, failed or was cancelled
+run_ended = Signal()  # run: an Import or Scan, the sender, that finished, failed or was cancelled
 corpus_edited = Signal()  # corpus
 corpus_deleted = Signal()  # corpus: its works are still there, but are about to go

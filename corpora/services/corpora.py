@@ -1,0 +1,77 @@
+"""Creating, editing and deleting corpora."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from django.db import IntegrityError, transaction
+
+from acrostica.errors import Refusal
+from corpora import jobs, signals
+from corpora.bulk import erase
+from corpora.models import Chunk, Corpus, Document, SourceFile, SourcePart, Status, Work
+from corpora.models.run import ACTIVE
+from corpora.services.runs import SMALL, lock_corpus
+
+
+def create_corpus(
+    *, owner: Any, name: str, shared_with: Iterable[Any] = (), **fields: Any
+) -> Corpus:
+    with transaction.atomic():
+        corpus = _save(Corpus(owner=owner, name=name, **fields))
+        corpus.shared_with.set(shared_with)
+    return corpus
+
+
+@transaction.atomic
+def update_corpus(
+    corpus: Corpus, *, shared_with: Iterable[Any] | None = None, **fields: Any
+) -> Corpus:
+    locked = lock_corpus(corpus.pk)  # a running import changes its counts
+    for name, value in fields.items():
+        setattr(locked, name, value)
+    _save(locked)
+    if shared_with is not None:
+        locked.shared_with.set(shared_with)
+    corpus.refresh_from_db()
+    signals.corpus_edited.send(Corpus, corpus=corpus)
+    return corpus
+
+
+def _save(corpus: Corpus) -> Corpus:
+    corpus.name = corpus.name.strip()
+    try:
+        corpus.clean_fields()
+        corpus.save()
+    except ValidationError as error:
+        field, (message, *_) = next(iter(error.message_dict.items()))
+        raise Refusal(f"The corpus's {field} is not usable: {message}") from error
+    except IntegrityError as error:
+        raise Refusal(f"You already have a corpus named “{corpus.name}”.") from error
+    return corpus
+
+
+@transaction.atomic
+def delete_corpus(corpus: Corpus) -> None:
+    """Delete texts, sources and scans. Held findings stay, with their quotations."""
+    corpus = lock_corpus(corpus.pk)
+    Corpus.objects.filter(pk=corpus.pk).update(deleting=True)
+    corpus.imports.filter(status__in=ACTIVE).update(status=Status.CANCELLED)
+    signals.corpus_deleted.send(Corpus, corpus=corpus)
+    if corpus.size < SMALL and not corpus.imports.filter(ended=None).exists():
+        purge_corpus(corpus.pk)
+    else:
+        jobs.purge_corpus.defer(corpus=corpus.pk)
+
+
+def purge_corpus(corpus: int) -> None:
+    """Clear away a deleted corpus, in steps that each take little time and memory."""
+    works = Work.objects.filter(corpus=corpus).order_by("key").values_list("pk", flat=True)
+    while some := list(works[:2000]):
+        with transaction.atomic():
+            erase(Chunk.objects.filter(version__work__in=some))
+            erase(Document.objects.filter(version__work__in=some))
+            Work.objects.filter(pk__in=some).only("pk").delete()
+    erase(SourcePart.objects.filter(corpus=corpus))
+    erase(SourceFile.objects.filter(shard__run__corpus=corpus))
+    Corpus.objects.filter(pk=corpus).delete()

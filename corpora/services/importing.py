@@ -1,0 +1,151 @@
+"""Carrying out an import, a shard at a time. Any step may be repeated after a crash."""
+
+import tempfile
+from collections.abc import Iterator
+from contextlib import closing, suppress
+from pathlib import Path
+
+from django.db import IntegrityError, OperationalError, transaction
+from django.db.models import F
+from psycopg.errors import DeadlockDetected, UniqueViolation
+
+from corpora.intake import unpack
+from corpora.models import Import, ImportShard, Status
+from corpora.packing import PackedWork, pack_readings
+from corpora.parallel import map_in_order
+from corpora.reading import Progress, map_sources
+from corpora.services.imports import NOTHING_READ, SHARD_BYTES, plan, reported
+from corpora.services.runs import (
+    Busy,
+    advance,
+    end,
+    lock_corpus,
+    see_through,
+    working_on,
+)
+from corpora.services.sources import drop_unused_parts, hash_sources, restore_files
+from corpora.services.storing import store_packed
+from corpora.source import Report, Source
+
+LARGE = 8 * SHARD_BYTES  # a dump or file above this is read on every core
+
+
+def run_import(run: Import, progress: Progress | None = None) -> None:
+    """Carry out an import here and now, together with any workers that are running."""
+
+    def work() -> Iterator[None]:
+        waiting = list(run.shards.filter(finished=False).order_by("pk"))
+        small = [shard.pk for shard in waiting if shard.size <= LARGE and not shard.gathers]
+        yield from map_in_order(_try_shard, small, workers=None, fork=True)
+        for shard in waiting:
+            if shard.pk not in small:
+                yield _try_shard(shard.pk)
+        yield _finish(run)
+
+    see_through(run, work, progress)
+
+
+def _try_shard(pk: int) -> None:
+    with suppress(Busy):
+        import_shard(pk)
+
+
+def import_shard(pk: int) -> None:
+    shard = ImportShard.objects.select_related("run", "original__run").filter(pk=pk).first()
+    if not shard or not shard.run.active:
+        return
+    with working_on(shard), tempfile.TemporaryDirectory(prefix="acrostica-") as scratch:
+        if ImportShard.objects.filter(pk=pk, finished=False).exists():
+            advance(shard.run)
+            (_gather if shard.gathers else _read)(shard, Path(scratch))
+        _finish(shard.run)
+
+
+def _gather(shard: ImportShard, scratch: Path) -> None:
+    run, report = shard.run, Report()
+    if run.address:
+        from corpora.formats.wiki.live import fetch
+
+        paths = fetch(run.address, scratch, report, lambda d, t: advance(run, done=d, total=t))
+        sources = [Source.at(path) for path in paths]
+    else:
+        sources = unpack(restore_files(shard, scratch), scratch, report)
+    files = hash_sources(sources, report)
+    with transaction.atomic():
+        shard.files.all().delete()
+        ImportShard.objects.filter(pk=shard.pk).update(finished=True, size=0)
+        plan(run, files, report)
+    with transaction.atomic():
+        drop_unused_parts(run.corpus_id)  # of archives, whose members are now kept
+
+
+def _read(shard: ImportShard, scratch: Path) -> None:
+    report = Report()
+    shard.refresh_from_db(fields=["done"])
+
+    def progress(done: int, total: int) -> None:
+        _mark(shard, shard.size * done // max(total, 1))
+
+    batches = map_sources(
+        restore_files(shard, scratch),
+        pack_readings,
+        report,
+        language=(shard.original or shard).run.language,
+        workers=None if shard.size > LARGE else 1,
+        progress=progress,
+        fork=False,
+    )
+    with closing(batches):
+        for works in batches:
+            for work in _store(shard, works):
+                key, title = work.description["key"], work.description["title"]
+                report.fail(
+                    key, f"“{title}” was left out: this import has another work of its name."
+                )
+    fields = reported(report)
+    with transaction.atomic():
+        _mark(shard, shard.size)
+        advance(shard.run, failed=F("failed") + fields["failed"])
+        ImportShard.objects.filter(pk=shard.pk).update(finished=True, report=fields["report"])
+
+
+def _store(shard: ImportShard, works: list[PackedWork]) -> list[PackedWork]:
+    run = shard.run
+    while True:
+        try:
+            with transaction.atomic():
+                tally = store_packed(run.corpus_id, works, shard)
+                advance(
+                    run,
+                    created=F("created") + tally.created,
+                    updated=F("updated") + tally.updated,
+                    unchanged=F("unchanged") + tally.unchanged,
+                )
+                return tally.clashes
+        except (IntegrityError, OperationalError) as error:
+            # Another job stored one of these keys meanwhile; the next attempt will see it.
+            if not isinstance(error.__cause__, UniqueViolation | DeadlockDetected):
+                raise
+
+
+def _mark(shard: ImportShard, done: int) -> None:
+    if done > shard.done:
+        with transaction.atomic():
+            advance(shard.run, done=F("done") + done - shard.done)
+            ImportShard.objects.filter(pk=shard.pk).update(done=done)
+        shard.done = done
+
+
+@transaction.atomic
+def _finish(run: Import) -> None:
+    if run.shards.filter(finished=False).exists():
+        return
+    lock_corpus(run.corpus_id)
+    run.refresh_from_db()
+    report = Report.from_json(run.report)
+    for found in run.shards.order_by("pk").values_list("report", flat=True):
+        report.merge(Report.from_json(found))
+    if run.created + run.updated + run.unchanged:
+        end(run, Status.FINISHED, **reported(report))
+    else:
+        end(run, Status.FAILED, NOTHING_READ, **reported(report))

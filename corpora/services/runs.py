@@ -1,0 +1,142 @@
+"""How imports and scans are shared out among workers, and how they end.
+
+A run's shards are rows. Any process may work on one while it holds the shard's advisory lock,
+which Postgres releases when that process dies. Row locks are taken corpus first, run second.
+"""
+
+import errno
+import logging
+import os
+import time
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
+from typing import Any
+
+import psycopg
+from django.db import InterfaceError, OperationalError, connection, transaction
+from django.db.models import QuerySet
+from django.db.models.functions import Now
+from procrastinate import RetryStrategy
+from psycopg.errors import DiskFull
+
+from acrostica.errors import Refusal
+from acrostica.queue import BULK, QUICK
+from corpora import signals
+from corpora.bulk import storable
+from corpora.models import Corpus, Run, Status
+from corpora.models.run import ACTIVE
+from corpora.reading import Progress
+
+SMALL = 2 << 20  # bytes: a run below this never waits behind a large one
+PASSING = (OperationalError, InterfaceError)  # a lost connection, a restart, a deadlock
+
+logger = logging.getLogger(__name__)
+
+if hasattr(os, "register_at_fork"):  # a forked reader must not speak on its parent's connection
+    os.register_at_fork(after_in_child=lambda: setattr(connection, "connection", None))
+
+
+class Stopped(Exception):
+    """The run was cancelled, or has failed elsewhere."""
+
+
+class Busy(Exception):
+    """Another process is working on the shard."""
+
+
+RETRY = RetryStrategy(wait=3, retry_exceptions=[Busy, *PASSING])
+
+
+def queue_shards(task: Any, shards: list[Any]) -> None:
+    """Each run's first shards go before any run's later ones, so that runs take turns."""
+    queue = QUICK if sum(shard.size for shard in shards) < SMALL else BULK
+    for turn, shard in enumerate(shards):
+        task.configure(queue=queue, priority=-turn).defer(shard=shard.pk)
+
+
+def lock_corpus(corpus: int) -> Corpus:
+    locked = Corpus.objects.select_for_update(no_key=True).filter(pk=corpus, deleting=False).first()
+    if not locked:
+        raise Refusal("The corpus has been deleted.")
+    return locked
+
+
+def still_active(run: Run) -> QuerySet:
+    return type(run).objects.filter(pk=run.pk, status__in=ACTIVE)
+
+
+def advance(run: Run, **changes: Any) -> None:
+    """Record progress. Raising undoes the transaction, so nothing is stored after a cancel."""
+    if not still_active(run).update(status=Status.RUNNING, **changes):
+        raise Stopped
+
+
+@transaction.atomic
+def end(run: Run, status: Status, error: str = "", **results: Any) -> bool:
+    """End a run, unless it has ended already."""
+    Corpus.objects.select_for_update(no_key=True).filter(pk=run.corpus_id).first()
+    ended = still_active(run).update(status=status, error=storable(error), ended=Now(), **results)
+    run.refresh_from_db()
+    if ended:
+        signals.run_ended.send(type(run), run=run)
+    return bool(ended)
+
+
+def cancel(run: Run) -> None:
+    """Stop an import or scan. The works that an import has already stored whole are kept."""
+    end(run, Status.CANCELLED)
+
+
+def see_through(run: Run, work: Callable[[], Iterable[None]], progress: Progress | None) -> None:
+    """Repeat `work`, which yields after each step, until the run has ended. Ctrl-C cancels it."""
+
+    def look() -> bool:
+        run.refresh_from_db(fields=["status", "done", "total"])
+        if progress and run.total:
+            progress(run.done, run.total)
+        return run.active
+
+    try:
+        while look():
+            if all(look() for _ in work()) and look():
+                time.sleep(0.02)  # the rest is in other hands
+    except KeyboardInterrupt:
+        connection.close()  # it may have been left in the middle of a statement
+        cancel(run)
+        raise
+    run.refresh_from_db()
+
+
+@contextmanager
+def working_on(shard: Any) -> Iterator[None]:
+    """Hold a shard, and turn whatever goes wrong for good into the failure of its run."""
+    lock = [shard._meta.db_table, shard.pk % 2**31]
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT pg_try_advisory_lock(hashtext(%s), %s::int)", lock)
+        if not cursor.fetchone()[0]:
+            raise Busy
+    session = connection.connection
+    try:
+        yield
+    except Stopped:
+        pass
+    except Exception as error:
+        if not still_active(shard.run).exists():
+            return  # cancelled or deleted from under us
+        if isinstance(error, PASSING) and not isinstance(error.__cause__, DiskFull):
+            raise
+        end(shard.run, Status.FAILED, _cause(error))
+    finally:
+        with suppress(psycopg.Error):  # a lost session has let go already
+            session.execute("SELECT pg_advisory_unlock(hashtext(%s), %s::int)", lock)
+
+
+def _cause(error: Exception) -> str:
+    if isinstance(error, Refusal):
+        return str(error)
+    if isinstance(error.__cause__, DiskFull):
+        return "The database's disk is full. Free some space and start again."
+    if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
+        return "The disk for temporary files is full. Free some space and start again."
+    logger.exception("A job failed")
+    return f"An internal error ({type(error).__name__}) stopped it; the server's log has details."

@@ -1,0 +1,44 @@
+"""Keeps scans and findings in step with their corpus.
+
+The services are imported late, so that a command which needs none of them starts sooner.
+"""
+
+from typing import Any
+
+from django.dispatch import receiver
+
+from corpora import signals
+from corpora.bulk import erase
+from corpora.models import Corpus, Import, Status
+from detection.models import Scan
+
+
+@receiver(signals.run_ended, sender=Import)
+def _import_ended(run: Import, **_: Any) -> None:
+    from detection import jobs
+    from detection.services.scans import scan_after
+
+    if run.status == Status.FINISHED:
+        scan_after(run)
+    if run.updated:  # even if no scan follows, or it is cancelled
+        jobs.follow_findings.configure(priority=-1000).defer(corpus=run.corpus_id)
+
+
+@receiver(signals.run_ended, sender=Scan)
+def _scan_ended(run: Scan, **_: Any) -> None:
+    erase(run.shards.all())
+
+
+@receiver(signals.corpus_edited)
+def _corpus_edited(corpus: Corpus, **_: Any) -> None:
+    from detection.services.findings import describe_corpus
+
+    describe_corpus(corpus)
+
+
+@receiver(signals.corpus_deleted)
+def _corpus_deleted(corpus: Corpus, **_: Any) -> None:
+    from detection.services.findings import release_findings
+
+    corpus.scans.only("pk").delete()
+    release_findings(corpus)
