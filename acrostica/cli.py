@@ -22,6 +22,7 @@ SERVER = {
     "serve": "Start the database, workers and site; import and rank any paths given",
     "ingest": "Import and rank files as a stored corpus",
     "rescan": "Rank a stored corpus again",
+    "reread": "Read a stored corpus again with today's readers",
     "token": "Print a new API token for a user",
 }
 

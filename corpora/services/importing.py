@@ -4,6 +4,7 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import closing, suppress
 from pathlib import Path
+from urllib.parse import urlsplit
 
 from django.db import IntegrityError, OperationalError, transaction
 from django.db.models import F
@@ -21,6 +22,7 @@ from corpora.services.runs import (
     end,
     lock_corpus,
     see_through,
+    still_active,
     working_on,
 )
 from corpora.services.sources import drop_unused_parts, hash_sources, restore_files
@@ -66,8 +68,13 @@ def _gather(shard: ImportShard, scratch: Path) -> None:
     if run.address:
         from corpora.formats.wiki.live import fetch
 
-        paths = fetch(run.address, scratch, report, lambda d, t: advance(run, done=d, total=t))
-        sources = [Source.at(path) for path in paths]
+        title = fetch(
+            run.address,
+            export := scratch / "export.xml",
+            progress=lambda done, total: advance(run, done=done, total=total),
+            cancelled=lambda: not still_active(run).exists(),
+        )
+        sources = [Source.at(export, f"{urlsplit(run.address).hostname}/{title}.xml")]
     else:
         sources = unpack(restore_files(shard, scratch), scratch, report)
     files = hash_sources(sources, report)

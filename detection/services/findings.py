@@ -22,6 +22,7 @@ from detection.languages.letters import fold
 from detection.models import Finding
 from detection.models.findings import Span
 from detection.options import DEFAULT_PATTERNS
+from detection.signals import findings_added
 
 SPAN = [field.attname for field in Span._meta.fields]
 DERIVED = [*DESCRIPTION, "url", "revision", "folded", "copy_key"]
@@ -62,6 +63,7 @@ def record_finding(*, work: Work, acrostic: Acrostic, user: Any = None) -> Findi
     if user and not finding.by_hand:
         finding.by_hand, finding.recorded_by = True, user
     finding.save()
+    findings_added.send(Finding, findings=Finding.objects.filter(pk=finding.pk))
     return finding
 
 
@@ -89,6 +91,8 @@ def findings_for(corpus: Corpus, found: Sequence[tuple[Work, dict[str, Any]]]) -
     _describe(created + changed, corpus, works)
     copy_objects(Finding, created)
     update_objects(Finding, changed, SPAN + DERIVED)
+    if fresh := [finding.pk for finding in created + changed]:
+        findings_added.send(Finding, findings=Finding.objects.filter(pk__in=fresh))
     return findings
 
 

@@ -1,0 +1,3 @@
+from django.dispatch import Signal
+
+findings_added = Signal()  # findings: a queryset of those that are new or have a new span
