@@ -19,6 +19,7 @@ from corpora.work import Work
 # Tried in order and imported only when reached. Plain text takes whatever is left.
 FORMATS = (
     "wikiextractor",
+    "wiki",
     "tei",
     "plain",
 )

@@ -1,0 +1,158 @@
+"""Sorts the pages of dumps into works, and the works into portions for the cores."""
+
+import sqlite3
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager, suppress
+from itertools import chain
+from pathlib import Path
+
+from acrostica.errors import Refusal
+from corpora.formats.wiki.assembly import Chapter, Plan, WikiPortion
+from corpora.formats.wiki.envelope import read_dump
+from corpora.formats.wiki.links import linked_titles, normal
+from corpora.formats.wiki.order import reading_order
+from corpora.formats.wiki.scanner import Scanner
+from corpora.formats.wiki.store import Leaf, PageStore, Shelf
+from corpora.formats.wiki.transclusion import Book, Share, book_of, key_of, share_out
+from corpora.source import Report, Source
+
+PORTION = 1 << 20
+MAX_WORK = 16 << 20
+
+
+def divide_dumps(sources: Sequence[Source], scratch: Path, report: Report) -> Iterator[WikiPortion]:
+    with ExitStack() as stack:
+        wikis: dict[str, tuple[PageStore, list[Source]]] = {}
+        for source in sources:
+            with report.attempt(source), _disk_errors():
+                pages = read_dump(source)
+                if (first := next(pages, None)) is None:
+                    raise Refusal("The dump holds no pages.")
+                site = first[0]
+                if site.name not in wikis:
+                    store = PageStore(site, scratch / f"wiki-{len(wikis)}")
+                    wikis[site.name] = stack.enter_context(closing(store)), []
+                store, dumps = wikis[site.name]
+                store.add(page for _, page in chain([first], pages))
+                dumps.append(source)
+        for store, dumps in wikis.values():
+            plans, size = [], 0
+            for plan in _plans(store, report):
+                plans.append(plan)
+                size += sum(chapter.size for chapter in plan.chapters)
+                if size >= PORTION:
+                    yield WikiPortion(dumps, size, store.site, store.path, plans)
+                    plans, size = [], 0
+            if plans:
+                yield WikiPortion(dumps, size, store.site, store.path, plans)
+
+
+@contextmanager
+def _disk_errors() -> Iterator[None]:
+    try:
+        yield
+    except (OSError, sqlite3.OperationalError) as error:
+        raise Refusal(f"The dump cannot be unpacked in the temporary folder: {error}.") from error
+
+
+def _plans(store: PageStore, report: Report) -> Iterator[Plan]:
+    _note_requests(store)
+    lacking = []
+    for name, book, index in _scanned_books(store):
+        requests = store.notes("requests", name)
+        shares, rest = share_out(book, requests)
+        for (title, inclusion), some in zip(requests, shares, strict=True):
+            if some:
+                store.note("shares", title, [key_of(inclusion), name, some])
+            elif not book.pages:
+                lacking.append(title)
+        chapters = [Chapter(None, {"": [share]}) for share in rest]
+        yield from _parts(f"Index:{name}", name, index, chapters)
+    if lacking:
+        report.warnings.append(
+            f"Pages that include scans which are not in the dump: {len(set(lacking))}, "
+            f"such as “{lacking[0]}”."
+        )
+    including = bool(store.index.execute("SELECT 1 FROM notes LIMIT 1").fetchone())
+    for leaves in store.books(Shelf.TEXT):
+        yield from _text_plans(store, leaves, including)
+
+
+def _note_requests(store: PageStore) -> None:
+    for leaf in store.including_pages():
+        with suppress(Refusal):  # reported when the page is read
+            parts = Scanner(store.site, store.templates, Counter()).scan(leaf.read(store.texts))
+            for inclusion in {key_of(p): p for p in parts if isinstance(p, dict)}.values():
+                if book := book_of(inclusion):
+                    store.note("requests", book, [leaf.title, inclusion])
+
+
+def _scanned_books(store: PageStore) -> Iterator[tuple[str, Book, Leaf | None]]:
+    requested, gathered = dict.fromkeys(store.noted("requests")), set()
+    # An index of single images lists them; the pages of a DjVu or PDF file are numbered.
+    for index, *_ in store.books(Shelf.INDEX):
+        if index.name.lower().endswith((".djvu", ".pdf")):
+            continue
+        titles = linked_titles(index.read(store.texts).decode(), index.title)
+        names = dict.fromkeys(normal(title.partition(":")[2]) for title in titles)
+        found = (store.book(Shelf.SCAN, name) for name in names if name not in gathered)
+        images = [
+            leaves[0]
+            for leaves in found
+            if len(leaves) == 1 and leaves[0].name in names and leaves[0].name not in requested
+        ]
+        if images:
+            gathered.update(leaf.name for leaf in images)
+            requested.pop(index.name, None)
+            yield index.name, Book(dict(enumerate(images, 1))), index
+    for leaves in store.books(Shelf.SCAN):
+        if (name := leaves[0].book) not in gathered:
+            requested.pop(name, None)
+            yield name, Book(_numbered(leaves)), next(iter(store.book(Shelf.INDEX, name)), None)
+    for name in requested:
+        yield name, Book({}), None
+
+
+def _numbered(leaves: list[Leaf]) -> dict[int, Leaf]:
+    pages: dict[int, Leaf] = {}
+    for i, leaf in enumerate(leaves):
+        digits = leaf.name.rpartition("/")[2]
+        number = int(digits) if digits.isdecimal() and len(digits) < 9 else 1
+        pages[10**8 + i if number in pages else number] = leaf
+    return pages
+
+
+def _text_plans(store: PageStore, leaves: list[Leaf], including: bool) -> Iterator[Plan]:
+    chapters, places = {leaf.title: Chapter(leaf, {}) for leaf in leaves}, {}
+    for title, chapter in chapters.items() if including else ():
+        for key, book, shares in store.notes("shares", title):
+            chapter.shares[key] = [Share(Leaf(*leaf), *rest) for leaf, *rest in shares]
+            places.setdefault(title, (book, shares[0][1]))
+    by_title = {leaf.title: leaf for leaf in leaves}
+
+    def text_of(title: str) -> str:
+        scans = (share.leaf for some in chapters[title].shares.values() for share in some)
+        return b"".join(leaf.read(store.texts) for leaf in (by_title[title], *scans)).decode()
+
+    titles = list(chapters)
+    if len(titles) > 1:
+        titles = reading_order(titles, text_of, places, store.templates.fields["next"])
+    books = {book for book, _ in places.values()}
+    indexes = store.book(Shelf.INDEX, books.pop()) if len(books) == 1 else []
+    root = leaves[0].book
+    return _parts(root, root, next(iter(indexes), None), (chapters[title] for title in titles))
+
+
+def _parts(key: str, title: str, index: Leaf | None, chapters: Iterable[Chapter]) -> Iterator[Plan]:
+    """One work, or several where it would be too large to hold."""
+    plan, size = Plan(key, title, index, []), 0
+    for chapter in chapters:
+        if size and size + chapter.size > MAX_WORK:
+            yield plan
+            first = (chapter.page or chapter.shares[""][0].leaf).name.partition("/")[2]
+            plan, size = Plan(f"{key}#{first}", f"{title}, from {first}", index, []), 0
+        plan.chapters.append(chapter)
+        size += chapter.size
+    if size:
+        yield plan

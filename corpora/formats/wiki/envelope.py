@@ -1,0 +1,114 @@
+"""The XML around the wikitext, read as a stream."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import IO, NamedTuple
+
+from lxml import etree
+
+from acrostica.errors import Refusal
+from corpora.formats.wiki.site import Site
+from corpora.parallel import cores
+from corpora.source import Source, check_expansion
+
+_CHUNK = 1 << 18
+_LANGUAGE = "{http://www.w3.org/XML/1998/namespace}lang"
+
+
+class Page(NamedTuple):
+    """A page in its latest revision."""
+
+    title: str
+    namespace: int
+    revision: str
+    timestamp: str
+    model: str
+    text: str
+
+
+def read_dump(source: Source) -> Iterator[tuple[Site, Page]]:
+    site, latest = None, ("", "", "", "")
+    for name, element in _elements(source):
+        site = site or _site(element.getroottree().getroot())
+        if name == "revision":
+            parts = _children(element)
+            time = parts.get("timestamp", "").strip()
+            if time >= latest[1]:
+                model = parts.get("model", "").strip()
+                latest = parts.get("id", "").strip(), time, model, parts.get("text", "")
+        elif name == "page":
+            parts = _children(element)
+            title, number = " ".join(parts.get("title", "").split()), parts.get("ns", "").strip()
+            namespace = int(number) if number.isdecimal() else site.namespace_of(title)
+            # An empty text stands for a redirect too, so that it replaces an older revision.
+            text = "" if "redirect" in parts else latest[3]
+            yield site, Page(title, namespace, *latest[:3], text)
+            latest = "", "", "", ""
+        element.clear()
+        if (previous := element.getprevious()) is not None and previous.tag == element.tag:
+            element.getparent().remove(previous)
+
+
+def _elements(source: Source) -> Iterator[tuple[str, etree._Element]]:
+    parser = etree.XMLPullParser(
+        tag=("{*}page", "{*}revision", "{*}logitem"),
+        resolve_entities="internal",
+        remove_comments=True,
+        remove_pis=True,
+        collect_ids=False,
+    )
+    size = 0
+    try:
+        with _open(source) as stream:
+            while chunk := stream.read(_CHUNK):
+                parser.feed(chunk if size else chunk.lstrip())
+                size += len(chunk)
+                check_expansion(source.size, size)
+                for _, element in parser.read_events():
+                    yield element.tag.rpartition("}")[2], element
+    except etree.XMLSyntaxError as error:
+        raise Refusal(f"The dump is not well-formed XML: {error.msg.strip()}.") from error
+    try:
+        parser.close()
+    except etree.XMLSyntaxError as error:
+        raise Refusal(f"The dump is truncated: its XML ends too early ({error.msg}).") from error
+
+
+@contextmanager
+def _open(source: Source) -> Iterator[IO[bytes]]:
+    """The standard library unpacks bzip2 on one core, and more slowly than we read."""
+    with source.path.open("rb") as file:
+        large_bzip2 = source.size > 1 << 20 and file.read(3) == b"BZh"
+    if not large_bzip2:
+        with source.open() as stream:
+            yield stream
+        return
+    import indexed_bzip2
+
+    try:
+        with indexed_bzip2.open(str(source.path), parallelization=cores()) as stream:
+            yield stream
+    except (RuntimeError, ValueError) as error:
+        raise Refusal("The compressed file is truncated or damaged.") from error
+
+
+def _children(element: etree._Element) -> dict[str, str]:
+    return {child.tag.rpartition("}")[2]: child.text or "" for child in element}
+
+
+def _site(root: etree._Element) -> Site:
+    base = root.findtext("{*}siteinfo/{*}base", "").strip()
+    host = re.match(r"https?://([a-z-]+)\.(wik[a-z]+)\.org/", base)
+    name = root.findtext("{*}siteinfo/{*}dbname", "").strip()
+    if not name and host:  # schemas before 0.9 do not name the database
+        name = host[1] + host[2].replace("wikipedia", "wiki")
+    named = re.fullmatch(r"([a-z]{2,3})wikisource", name)
+    language = named[1] if named else root.get(_LANGUAGE, "").partition("-")[0].lower()
+    namespaces = {
+        int(key): (space.text or "").strip()
+        for space in root.iterfind("{*}siteinfo/{*}namespaces/{*}namespace")
+        if re.fullmatch(r"-?\d{1,9}", key := space.get("key", ""))
+    }
+    known = name != "sourceswiki" and re.fullmatch("[a-z]{2,3}", language)
+    return Site(name or f"{language}wiki", language if known else "", base, namespaces)

@@ -1,0 +1,63 @@
+"""Links in wikitext, and the titles that they name."""
+
+import re
+from collections.abc import Iterator
+
+from corpora.formats.wiki.site import Site
+from corpora.formats.wiki.tags import NOTHING
+
+_LINK = re.compile(rb"\[\[((?:[^\[\]]++|\[(?!\[)|\](?!\]))*+)\]\]")
+_TARGET = re.compile(r"\[\[([^][|#{}\n]++)|\{\{[:\s]*+(/[^][|#{}\n]++)|\{\{:([^][|#{}\n]++)")
+_EXTERNAL = re.compile(rb"\[(?:https?:|ftp:|mailto:)?//[^\s\[\]]*+ ?([^\[\]\n]*+)\]")
+_LANGUAGE = re.compile(r"[a-z]{2,3}(-[a-z]+)*|simple")
+_CAPTION_LETTER = re.compile(r"""(?:alt\s*=\s*)?(["'“‘«]?[^\W\d_]['’]?)""")
+
+
+def replace_links(text: bytes, site: Site) -> bytes:
+    def label(link: re.Match[bytes]) -> bytes:
+        target, pipe, shown = link[1].partition(b"|")
+        if b"{{" in target and b"}}" not in target:
+            target, pipe, shown = link[1].rpartition(b"|")
+        if b":" in target:
+            prefix = target.partition(b":")[0].decode().strip().lower()
+            if prefix in site.file_prefixes:
+                return _pictured_initial(shown.decode())
+            if prefix in site.category_prefixes or (not pipe and _LANGUAGE.fullmatch(prefix)):
+                return NOTHING
+        return NOTHING + (shown or target.strip().lstrip(b":.").strip(b"/"))
+
+    for _ in range(3):  # a caption may hold links
+        if b"[[" not in text:
+            break
+        text = _LINK.sub(label, text)
+    return _EXTERNAL.sub(NOTHING + rb"\1", text) if b"//" in text else text
+
+
+def _pictured_initial(options: str) -> bytes:
+    """An image is no text, unless its caption says that it is a letter."""
+    for option in options.split("|"):
+        if (letter := _CAPTION_LETTER.fullmatch(option.strip())) and letter[1].isupper():
+            return letter[1].encode()
+    return NOTHING
+
+
+def normal(title: str) -> str:
+    title = " ".join(title.replace("_", " ").replace("\u200e", "").split())
+    return title[:1].upper() + title[1:]
+
+
+def absolute(target: str, page: str) -> str:
+    """The title that `target`, which may be relative, names on `page`."""
+    target = target.strip().lstrip(":")
+    if target.startswith("/"):
+        target = page + target
+    elif target.startswith("../"):
+        while target.startswith("../"):
+            page, target = page.rpartition("/")[0], target[3:]
+        target = f"{page}/{target}"
+    return normal(target.rstrip("/"))
+
+
+def linked_titles(text: str, page: str) -> Iterator[str]:
+    """The pages that `text` links to or shows whole, in its order."""
+    return (absolute("".join(groups), page) for groups in _TARGET.findall(text))

@@ -1,0 +1,101 @@
+"""The order in which the subpages of a work are read."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any
+
+from corpora.formats.wiki.links import linked_titles
+
+_TOKEN = re.compile(r"\d{1,9}|[^\W\d_]+")
+_ROMAN = re.compile(r"M{0,3}(?:C[MD]|D?C{0,3})(?:X[CL]|L?X{0,3})(?:I[XV]|V?I{0,4})")
+_VALUES = {"I": 1, "V": 5, "X": 10, "L": 50, "C": 100, "D": 500, "M": 1000}
+_ORDINALS = {
+    stem + ending: number
+    for stems, endings in [
+        ("first second third fourth fifth sixth seventh eighth ninth tenth", ""),
+        ("one two three four five six seven eight nine ten eleven twelve", ""),
+        ("prim secund terti quart quint sext septim octav non decim undecim duodecim", "us a um"),
+        ("prim second terz quart quint sest settim ottav non decim", "o a"),
+        ("erst zweit dritt viert fünft sechst siebent acht neunt zehnt", "er es e"),
+        ("premier deuxième troisième quatrième cinquième sixième septième huitième", ""),
+        ("première", ""),
+        ("перв втор треть четвёрт пят шест седьм восьм девят десят", "ая ое ый ой я е"),
+    ]
+    for number, stem in enumerate(stems.split(), 1)
+    for ending in endings.split() or [""]
+}
+
+
+def natural(title: str) -> list[tuple[int, str]]:
+    """A key by which "Book IX" precedes "Book X", and "Liber quartus" follows "Liber tertius"."""
+    key = []
+    for token in _TOKEN.findall(title):
+        if token.isdecimal():
+            key.append((int(token), ""))
+        elif _ROMAN.fullmatch(token):
+            values = [_VALUES[letter] for letter in token]
+            pairs = zip(values, [*values[1:], 0], strict=True)
+            key.append((sum(-value if value < after else value for value, after in pairs), ""))
+        else:
+            word = token.lower()
+            key.append((_ORDINALS[word], "") if word in _ORDINALS else (10**9, word))
+    return key
+
+
+def reading_order(
+    titles: Sequence[str],
+    text_of: Callable[[str], str],
+    places: dict[str, tuple[str, int]],
+    next_fields: Sequence[str],
+) -> list[str]:
+    """Each page, then those under it: by their place in the scan, else as the wiki links them."""
+    present = set(titles)
+    children: defaultdict[str, list[str]] = defaultdict(list)
+    for title in sorted(titles, key=natural):
+        children[_parent(title, present)].append(title)
+    fields = "|".join(map(re.escape, next_fields))
+    next_field = re.compile(rf"\|\s*+(?:{fields})\s*+=([^\n]*+)", re.I)
+
+    def following(title: str) -> str:
+        if not (field := next_field.search(text_of(title))):
+            return ""
+        bare = field[1].partition("|")[0].partition("}}")[0].strip()
+        return next(linked_titles(field[1] if "[[" in bare else f"[[{bare}]]", title), "")
+
+    ordered, waiting = [], children[""][::-1]
+    while waiting:
+        ordered.append(title := waiting.pop())
+        under = children[title]
+        if len(under) > 1:
+            if all(t in places for t in under) and len({places[t][0] for t in under}) == 1:
+                under.sort(key=places.__getitem__)
+            else:
+                under = _as_linked(under, linked_titles(text_of(title), title), following)
+        waiting += reversed(under)
+    return ordered
+
+
+def _parent(title: str, present: set[str]) -> str:
+    while (title := title.rpartition("/")[0]) and title not in present:
+        pass
+    return title
+
+
+def _as_linked(
+    titles: list[str], contents: Iterable[str], following: Callable[[str], str]
+) -> list[str]:
+    """The order of the table of contents, completed from each page's link to the next."""
+    known = set(titles)
+    listed = dict.fromkeys(title for title in contents if title in known)
+    if len(listed) == len(known):
+        return list(listed)
+    after = {title: following(title) for title in titles}
+    reached = set(after.values())
+    ordered: dict[str, Any] = {}
+    for start in [*listed, *(title for title in titles if title not in reached), *titles]:
+        title = start
+        while title in known and title not in ordered and (title == start or title not in listed):
+            ordered[title] = None
+            title = after[title]
+    return list(ordered)

@@ -1,0 +1,259 @@
+"""Cuts scanned wikitext into rows: the stretches between line ends, with what is known of each."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from acrostica.compiled import inlined, kernel
+from corpora.formats.wiki import codes
+from corpora.work import Break
+
+# Columns. NAME_END is where a styled opening such as "''Ham.''" ends.
+START, END, FLAGS, JOINT, GAP, DOCUMENT, WIDTH, NAME_END = range(8)
+
+# Joints: what parts a row from the one before, weakest first.
+TURN, NEWLINE, BR, HARD = range(4)
+
+(
+    IN_VERSE, CENTRED, ASIDE, SPEAKER, HEADING,  # in the order of their codes
+    INDENTED, LISTED, CELL, JOINED, SCANNED,
+    SET_OFF, ACCENTED, CAPITAL, HAS_LOWER, HAS_LETTER, HAS_DIGIT,
+) = (1 << bit for bit in range(16))  # fmt: skip
+
+NONE, STANZA, POEM, SECTION, LACUNA = (int(value) for value in Break)
+OTHER, UPPER, LOWER, UNCASED = range(4)
+DEPTH = 64
+
+
+@inlined
+def letter_case(first: int, second: int) -> int:
+    """From a character's first two bytes. Exact for Latin, Greek and Cyrillic in common use."""
+    if first < 0x80:
+        return LOWER if 97 <= first <= 122 else UPPER if 65 <= first <= 90 else OTHER
+    if first < 0xC3 or first in (0xE2, 0xCA, 0xCC) or (first == 0xE3 and second == 0x80):
+        return OTHER
+    if first == 0xC3:
+        return UPPER if second < 0x9F else LOWER
+    if first == 0xD0 or first == 0xCE:
+        return UPPER if second < 0xAC + 4 * (first == 0xD0) else LOWER
+    return LOWER if first == 0xD1 or first == 0xCF else UNCASED
+
+
+@inlined
+def _blank_width(source: NDArray[np.uint8], i: int) -> int:
+    """The length of the wide or no-break space at i; negative for an invisible character."""
+    first, second = source[i], source[i + 1]
+    if first == 0xC2:
+        return 2 if second == 0xA0 else -2 if second == 0xAD else 0
+    third = source[i + 2]
+    if first == 0xE2 and second == 0x80:
+        return 3 if third <= 0x8A or third == 0xAF else -3 if third in (0x8B, 0x8E, 0x8F) else 0
+    return -3 if first == 0xEF and second == 0xBB and third == 0xBF else 0
+
+
+@inlined
+def _run(source: NDArray[np.uint8], i: int) -> int:
+    stop = i
+    while source[stop] == source[i]:
+        stop += 1
+    return stop - i
+
+
+@inlined
+def _is_heading(source: NDArray[np.uint8], i: int) -> bool:
+    last = i
+    while source[i] != 10:
+        if source[i] > 32:
+            last = i
+        i += 1
+    return bool(source[last] == 61)
+
+
+@kernel
+def cut_rows(source: NDArray[np.uint8], spaced: bool) -> tuple[NDArray[np.uint8], NDArray[Any]]:
+    """The text without markup, a row to a line, and its rows. `source` ends in two newlines."""
+    most = 1
+    for byte in source:
+        most += byte < 32
+    rows = np.empty((most, 8), np.int32)
+    out = np.empty(source.size + 1, np.uint8)
+    modes = np.zeros(DEPTH + 1, np.int32)
+    i = size = start = count = depth = 0
+    flags = prefix = scanned = letters = trailing = name_end = first_level = 0
+    accent = small_caps = bold = italic = 0
+    document, joint, gap = -1, HARD, NONE
+    # A soft gap comes of markup that a transcriber closes and reopens at every page.
+    soft_gap = turned = space = hidden = False
+    fresh = blank = True
+
+    while i < source.size - 1:
+        byte = source[i]
+        if fresh:
+            fresh = False
+            verse = modes[depth] == IN_VERSE
+            if byte == 58 or (not verse and (byte == 42 or byte == 35 or byte == 59)):  # : * # ;
+                prefix = INDENTED if byte == 58 else CENTRED if byte == 59 else LISTED
+                while source[i] == 58 or (not verse and source[i] in (42, 35, 59)):
+                    i += 1
+                continue
+            if byte == 32 and blank:
+                prefix = INDENTED
+            elif byte == 61 and _is_heading(source, i):
+                prefix = HEADING
+                i += _run(source, i)
+                continue
+            elif byte == 45 and _run(source, i) >= 4:
+                gap = max(gap, POEM)
+                i += _run(source, i)
+                continue
+
+        if byte > 32:
+            if byte == 39 and source[i + 1] == 39:
+                quotes = _run(source, i)
+                if quotes != 4 and quotes <= 5:  # otherwise the first is an apostrophe
+                    bold ^= quotes >= 3
+                    italic ^= quotes != 3
+                    i += quotes
+                    continue
+            elif (byte == 0xC2 or byte >= 0xE2) and _blank_width(source, i) != 0:
+                width = _blank_width(source, i)
+                space |= width > 0
+                i += abs(width)
+                continue
+            blank = False
+            i += 1
+            if hidden:
+                continue
+            level = accent + bold
+            styled = level + italic + small_caps > 0
+            if size == start:
+                flags |= modes[depth] | prefix | scanned | ACCENTED
+                rows[count, JOINT], rows[count, DOCUMENT] = joint, document
+                rows[count, GAP] = max(gap, STANZA if soft_gap else NONE)
+                joint, gap, soft_gap, turned = TURN, NONE, False, False
+            elif space:
+                if name_end == 0 and not styled:
+                    named = letters >= 2 and (out[size - 1] == 46 or out[size - 1] == 58)
+                    name_end = size if named and size - start <= 24 else -1
+                out[size] = 32
+                size += 1
+            space = False
+            out[size] = byte
+            size += 1
+            case = letter_case(byte, source[i])
+            if case != OTHER:
+                letters += 1
+                if letters == 1:
+                    flags |= HAS_LETTER | (CAPITAL if case == UPPER else 0)
+                    first_level = level + italic
+                elif letters == 2 and first_level > level + italic:
+                    flags |= SET_OFF
+                if case != UPPER:
+                    flags |= HAS_LOWER
+                if level == 0:
+                    flags &= ~ACCENTED
+                if name_end == 0 and not styled:
+                    name_end = -1
+            elif 48 <= byte <= 57:
+                flags |= HAS_DIGIT
+            elif byte & 0xC0 == 0x80:
+                trailing += 1
+            if letters >= 2 and name_end and flags & (HAS_LOWER | ACCENTED) == HAS_LOWER:
+                # The row is known: copy up to the next markup.
+                while True:
+                    byte, after = source[i], source[i + 1]
+                    if byte < 32 or byte == 39 or byte == 0xC2 or byte == 0xE2 or byte == 0xEF:
+                        break
+                    if byte == 32 and (after <= 39 or after >= 0xC2 and after & 0xF0 != 0xD0):
+                        break
+                    trailing += byte & 0xC0 == 0x80
+                    out[size] = byte
+                    size += 1
+                    i += 1
+            continue
+
+        i += 1
+        if byte == 32 or 9 <= byte <= 13 and byte != 10:
+            space = True
+            continue
+        empty, verse = size == start, modes[depth] == IN_VERSE
+        ending = -1
+        if byte == 10:
+            ending = BR if verse or prefix & (INDENTED | LISTED) else HARD if prefix else NEWLINE
+            if blank and prefix == LISTED:
+                gap = max(gap, POEM)
+            elif blank:
+                ending = HARD
+                if verse:
+                    gap = max(gap, STANZA)
+                elif not (turned and count and rows[count - 1, FLAGS] & IN_VERSE):
+                    soft_gap = True
+            elif empty:
+                ending = TURN
+            prefix = bold = italic = 0
+            hidden, fresh = False, True
+        elif byte == codes.LINE:
+            if empty and joint == BR and not turned:
+                gap = max(gap, STANZA)
+            ending = BR
+        elif byte == codes.CELL:
+            ending, prefix = HARD, CELL
+        elif byte == codes.BLOCK:
+            ending, fresh = HARD, True
+            soft_gap |= not (turned or verse)
+        elif byte in (codes.STANZA, codes.POEM, codes.GAP):
+            ending = HARD
+            gap = max(gap, STANZA if byte == codes.STANZA else POEM)
+            if byte == codes.GAP:
+                gap = SECTION
+        elif codes.VERSE <= byte <= codes.HEADING:
+            ending, fresh = HARD, True
+            soft_gap |= not (turned or verse)
+            depth = min(depth + 1, DEPTH)
+            modes[depth] = 1 << (byte - codes.VERSE)
+        elif byte == codes.CLOSE:
+            ending = HARD
+            depth = max(depth - 1, 0)
+            soft_gap |= not turned and modes[depth] != IN_VERSE
+        elif byte == codes.PAGE or byte == codes.RESUME:
+            document += 1
+            ending, scanned = HARD, 0
+            if byte == codes.PAGE:
+                gap, fresh = SECTION, True
+                depth = prefix = accent = small_caps = 0
+        elif byte == codes.SCAN:
+            document += 1
+            scanned, soft_gap = SCANNED, False
+            accent = small_caps = 0
+            while depth and modes[depth] != IN_VERSE:  # its end was in the last page's footer
+                depth -= 1
+            if spaced and size - start > 1 and out[size - 1] == 45 and out[size - 2] > 64:
+                size -= 1
+                space = False
+            elif spaced or prefix or verse:
+                ending, prefix, fresh, turned = BR if verse else TURN, 0, True, True
+        elif byte == codes.JOIN:
+            if empty:
+                flags |= JOINED
+        elif byte == codes.ACCENT or byte == codes.ACCENT_END:
+            accent = max(0, accent + (1 if byte == codes.ACCENT else -1))
+        elif byte == codes.SMALL_CAPS or byte == codes.SMALL_CAPS_END:
+            small_caps = 1 if byte == codes.SMALL_CAPS else 0
+        elif byte == codes.HIDE or byte == codes.HIDE_END:
+            hidden = byte == codes.HIDE
+        blank = byte == 10
+
+        if ending < 0:
+            continue
+        joint = max(joint, ending)
+        if not empty:
+            while flags & HEADING and size > start and out[size - 1] in (61, 32):
+                size -= 1
+            rows[count, START], rows[count, END], rows[count, FLAGS] = start, size, flags
+            rows[count, WIDTH], rows[count, NAME_END] = size - start - trailing, max(name_end, 0)
+            out[size] = 10
+            start = size = size + 1
+            count += 1
+            flags = letters = trailing = name_end = 0
+    return out[:size], rows[:count]
