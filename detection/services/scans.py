@@ -43,6 +43,7 @@ SHARD_BYTES = 40 << 20
 UNDIVIDED = 4 << 20
 PATIENCE = 3  # seconds for which a command leaves a scan to the workers, whose rankers are warm
 MAX_TOP = 100_000
+MERGED_AT_ONCE = 8
 
 
 def check_scan_options(options: ScanOptions) -> None:
@@ -187,7 +188,7 @@ def _merged(scan: Scan) -> Any:
     for pk in scan.shards.order_by("pk").values_list("pk", flat=True):
         [(stored,)] = fetch("SELECT ranking FROM detection_scanshard WHERE id = %s", [pk])
         rankings.append(Ranking.from_json(json.loads(stored)))
-        if len(rankings) == 8:
+        if len(rankings) == MERGED_AT_ONCE:
             rankings = [merge(rankings, scan.options.top)]
     return merge(rankings, scan.options.top)
 

@@ -1,0 +1,69 @@
+import pytest
+from django.db import IntegrityError
+from stored import filler, work_of
+
+from corpora.models import Chunk, Document, Version
+from corpora.services.corpora import create_corpus
+from corpora.services.storing import store_works, year_of
+from corpora.services.texts import load_lines, load_work, stream_works
+
+
+@pytest.fixture
+def corpus(user):
+    return create_corpus(owner=user, name="Poems")
+
+
+def test_a_changed_work_gains_a_version_and_keeps_the_old(corpus):
+    lines = filler(9)
+    [first] = store_works(corpus, [work_of(lines)])
+    [same] = store_works(corpus, [work_of(lines)])
+    [changed] = store_works(corpus, [work_of(lines[2:], author="Anon.")])
+    assert first.pk == changed.pk
+    assert first.version_id == same.version_id != changed.version_id
+    assert [line.text for line in load_work(first.version_id).lines()] == lines
+    assert changed.author == "Anon."
+    corpus.refresh_from_db()
+    assert (corpus.work_count, corpus.line_count, corpus.size) == (1, 7, changed.version.size)
+
+
+@pytest.mark.parametrize(("model", "change"), [(Version, {"size": 1}), (Chunk, {"data": b""})])
+def test_the_database_refuses_to_change_a_version(corpus, model, change):
+    store_works(corpus, [work_of(filler(3))])
+    with pytest.raises(IntegrityError, match="never changes"):
+        model.objects.update(**change)
+
+
+def test_any_window_of_lines_takes_one_query(corpus, django_assert_num_queries):
+    lines = filler(6000)
+    [work] = store_works(corpus, [work_of(lines)])
+    cut = work.version.chunks.order_by("first_line")[1].first_line
+    for first, stop in [(-3, 2), (cut - 2, cut + 2), (cut, cut + 1), (5998, 7000), (6000, 6001)]:
+        with django_assert_num_queries(1):
+            window = load_lines(work.version_id, first, stop)
+        wanted = list(enumerate(lines))[max(first, 0) : stop]
+        assert [(line.index, line.text) for line in window] == wanted
+
+
+def test_awkward_names_are_stored(corpus, user):
+    keys = ["я" * 5000 + "1", "я" * 5000 + "2", "nul\0", "byte\udcff"]
+    works = store_works(corpus, [work_of(filler(2), key) for key in keys])
+    assert [text.key for _, text in stream_works(work.version_id for work in works)] == keys
+    assert Document.objects.visible_to(user).get(title="nul\ufffd").work_id == works[2].pk
+
+
+@pytest.mark.parametrize(
+    ("date", "year"),
+    [
+        ("1871-12-27", 1871),
+        ("27 June 1818", 1818),
+        ("c. 1460–1463", 1460),
+        ("-0019", -19),
+        ("19 B.C.", -19),
+        ("29-19 BCE", -29),
+        ("AD 8", 8),
+        ("12th century", None),
+        ("n.d.", None),
+    ],
+)
+def test_the_year_in_a_date(date, year):
+    assert year_of(date) == year
