@@ -1,6 +1,7 @@
 """Invented texts, and short ways to store them."""
 
 import random
+import re
 
 from django.core.files.base import ContentFile
 
@@ -10,39 +11,11 @@ from corpora.services.imports import import_uploads
 from corpora.work import Kind
 from detection.acrostic import Acrostic, Cell
 
-WORDS = [
-    "and",
-    "beneath",
-    "clouds",
-    "drift",
-    "evening",
-    "fields",
-    "golden",
-    "hills",
-    "in",
-    "joy",
-    "kindly",
-    "light",
-    "morning",
-    "night",
-    "over",
-    "pale",
-    "quiet",
-    "rivers",
-    "softly",
-    "the",
-    "under",
-    "vales",
-    "winds",
-    "yonder",
-    "that",
-    "with",
-    "the",
-    "of",
-    "silent",
-    "waters",
-    "shadows",
-]
+WORDS = re.findall(
+    r"\w+",
+    "and beneath clouds drift evening fields golden hills in joy kindly light morning night over "
+    "pale quiet rivers softly the under vales winds yonder that with the of silent waters shadows",
+)
 
 
 def verse(initials, seed=0):

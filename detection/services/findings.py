@@ -49,19 +49,32 @@ def span_of(acrostic: Acrostic, version: int) -> dict[str, Any]:
 
 @transaction.atomic
 def record_finding(*, work: Work, acrostic: Acrostic, user: Any = None) -> Finding:
-    """Keep an acrostic in `work.version`. The same letters in the same place are one finding."""
+    """Keep an acrostic in `work.version`, unless a finding has it already.
+
+    A scholar gets just the span that she chose. Without a `user`, as for the rows of a dataset,
+    a finding that a scan would take for the same will do.
+    """
     if not acrostic.cells:
         raise Refusal("These lines hide no letters in this pattern.")
     corpus = lock_corpus(work.corpus_id)
     follow_findings(corpus, work=work)
     span = span_of(acrostic, work.version_id)
-    same = work.findings.filter(version=work.version_id, cells=span["cells"]).order_by("created")
-    finding = next((f for f in same if _family(f.pattern) == _family(acrostic.pattern)), None)
+    near = work.findings.filter(
+        version=work.version_id,
+        first_line__lte=span["last_line"],
+        last_line__gte=span["first_line"],
+    )
+    if user:
+        near = near.filter(cells=span["cells"])
+    held = set(near.held().values_list("pk", flat=True))
+    finding = _match([(work, span)], {work.pk: list(near.order_by("created"))}, held).get(0)
     if not finding:
         finding = Finding(corpus=corpus, work=work, sought_in=work.version_id, **span)
         _describe([finding], corpus, {work.pk: work})
     if user and not finding.by_hand:
         finding.by_hand, finding.recorded_by = True, user
+        if finding.pk not in held:
+            finding.reading = span["reading"]
     finding.save()
     findings_added.send(Finding, findings=Finding.objects.filter(pk=finding.pk))
     return finding

@@ -38,9 +38,10 @@ def reimported(finding, lines):
     return finding
 
 
-def test_recording_twice_gives_one_finding(work, held):
+def test_recording_twice_gives_one_finding(work, held, user):
     assert record_finding(work=work, acrostic=initials(LINES, 10, 17)) == held
-    assert record_finding(work=work, acrostic=initials(LINES, 10, 16)) != held
+    assert record_finding(work=work, acrostic=initials(LINES, 10, 16)) == held
+    assert record_finding(work=work, acrostic=initials(LINES, 10, 16), user=user) != held
     assert (held.author, held.year, held.licence, held.corpus_name) == (
         "Anon.",
         1850,
