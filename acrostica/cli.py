@@ -23,7 +23,12 @@ SERVER = {
     "ingest": "Import and rank files as a stored corpus",
     "rescan": "Rank a stored corpus again",
     "reread": "Read a stored corpus again with today's readers",
+    "worker": "Run queued jobs for a site",
     "token": "Print a new API token for a user",
+    "link": "Print a link that signs a user in, or resets their password",
+    "invite": "Print a link at which a newcomer makes an account",
+    "backup": "Write the whole database to a file",
+    "restore": "Fill an empty database from a backup",
 }
 
 

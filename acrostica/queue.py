@@ -11,7 +11,7 @@ QUICK = "quick"  # someone is waiting, so it has a process of its own
 BULK = "bulk"  # shards of imports and scans
 
 HEARTBEAT = timedelta(seconds=5)
-STALLED_AFTER = timedelta(seconds=60)
+STALLED_AFTER = timedelta(seconds=30)
 
 
 def live_workers() -> int:

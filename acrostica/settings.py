@@ -4,7 +4,7 @@ import os
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
-from urllib.parse import urlsplit
+from urllib.parse import unquote, urlsplit
 
 import dj_database_url
 
@@ -14,13 +14,14 @@ from acrostica.home import data_folder
 from acrostica.private import stored_secret
 
 PACKAGE = Path(__file__).parent
+LOOPBACK = ("localhost", "127.0.0.1", "[::1]")
 
 DEBUG = os.environ.get("ACROSTICA_DEBUG") == "1"
 SECRET_KEY = os.environ.get("ACROSTICA_SECRET_KEY") or stored_secret(data_folder() / "secret-key")
 
 # The public address of a hosted site. Without one, only loopback names are answered.
 SITE_URL = os.environ.get("ACROSTICA_URL", "").rstrip("/")
-ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
+ALLOWED_HOSTS = [*LOOPBACK]
 if SITE_URL:
     _site = urlsplit(SITE_URL)
     if _site.scheme not in ("http", "https") or not _site.hostname or _site.path:
@@ -71,9 +72,11 @@ INSTALLED_APPS = [
     "rest_framework",
 ]
 MIDDLEWARE = [
+    "acrostica.middleware.log_requests",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "csp.middleware.CSPMiddleware",
+    "acrostica.middleware.keep_private",
     "django.middleware.http.ConditionalGetMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
@@ -85,6 +88,7 @@ MIDDLEWARE = [
     "django_htmx.middleware.HtmxMiddleware",
     "acrostica.middleware.RefusalMiddleware",
 ]
+LARGEST_REQUEST = 2 * 2**30
 ROOT_URLCONF = "acrostica.urls"
 TEMPLATES = [
     {
@@ -125,12 +129,30 @@ AUTH_USER_MODEL = "accounts.User"
 LOGIN_URL = "accounts:sign_in"
 LOGIN_REDIRECT_URL = "/"
 LOGOUT_REDIRECT_URL = LOGIN_URL
+CSRF_FAILURE_VIEW = "acrostica.pages.stale_form"
 _VALIDATION = "django.contrib.auth.password_validation"
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"{_VALIDATION}.MinimumLengthValidator", "OPTIONS": {"min_length": 12}},
     {"NAME": f"{_VALIDATION}.CommonPasswordValidator"},
     {"NAME": f"{_VALIDATION}.UserAttributeSimilarityValidator"},
 ]
+
+# Without a mail server, the owner hands out links for resetting passwords.
+SENDS_EMAIL = bool(os.environ.get("ACROSTICA_EMAIL_URL"))
+if SENDS_EMAIL:
+    _mail = urlsplit(os.environ["ACROSTICA_EMAIL_URL"])
+    if _mail.scheme not in ("smtp", "smtps") or not _mail.hostname or not SITE_URL:
+        raise Refusal(
+            "ACROSTICA_EMAIL_URL must look like smtp://user:password@host:587, "
+            "and needs ACROSTICA_URL."
+        )
+    EMAIL_HOST, EMAIL_USE_SSL = _mail.hostname, _mail.scheme == "smtps"
+    EMAIL_USE_TLS = not EMAIL_USE_SSL and EMAIL_HOST not in LOOPBACK
+    EMAIL_PORT = _mail.port or (465 if EMAIL_USE_SSL else 587)
+    EMAIL_HOST_USER = unquote(_mail.username or "")
+    EMAIL_HOST_PASSWORD = unquote(_mail.password or "")
+    EMAIL_TIMEOUT = 20
+    DEFAULT_FROM_EMAIL = os.environ.get("ACROSTICA_EMAIL_FROM") or f"acrostica@{_site.hostname}"
 
 REST_FRAMEWORK: dict[str, Any] = {
     "DEFAULT_AUTHENTICATION_CLASSES": [
@@ -173,5 +195,8 @@ LOGGING = {
     "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
-    "loggers": {"django": {"handlers": [], "level": "ERROR"}},
+    "loggers": {
+        "django": {"handlers": [], "level": "ERROR"},
+        "acrostica": {"level": "INFO" if SITE_URL else "WARNING"},
+    },
 }

@@ -2,14 +2,25 @@ from importlib.util import find_spec
 
 from django.apps import apps
 from django.urls import include, path
-from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
+from django.views.generic import RedirectView
+
+from acrostica import monitoring, pages
+from acrostica.api import docs
 
 APPS = list(filter(apps.is_installed, ["corpora", "detection", "annotation", "generation"]))
 
 urlpatterns = [
     path("account/", include("acrostica.accounts.urls")),
-    path("api/v1/schema/", SpectacularAPIView.as_view(), name="schema"),
-    path("api/v1/docs/", SpectacularSwaggerSplitView.as_view(), name="api-docs"),
+    path("health/", monitoring.health, name="health"),
+    path("metrics/", monitoring.Metrics.as_view(), name="metrics"),
+    path("api/v1/", RedirectView.as_view(pattern_name="api-docs")),
+    path("api/v1/schema/", docs.schema, name="schema"),
+    path("api/v1/docs/", docs.docs, name="api-docs"),
     *(path("api/v1/", include(f"{a}.api_urls")) for a in APPS if find_spec(f"{a}.api_urls")),
     *(path("", include(f"{a}.urls")) for a in APPS if find_spec(f"{a}.urls")),
 ]
+
+handler400 = pages.bad_request
+handler403 = pages.forbidden
+handler404 = pages.not_found
+handler500 = pages.server_error

@@ -44,3 +44,8 @@ def usable(secret: str) -> QuerySet[Link]:
 
 def site_url(path: str, request: HttpRequest) -> str:
     return settings.SITE_URL + path if settings.SITE_URL else request.build_absolute_uri(path)
+
+
+def printed_url(path: str, port: int) -> str:
+    """For commands, which have no request to take the site's address from."""
+    return (settings.SITE_URL or f"http://127.0.0.1:{port}") + path

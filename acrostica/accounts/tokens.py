@@ -6,9 +6,14 @@ from django.utils import timezone
 from rest_framework import authentication, exceptions
 
 from acrostica.accounts.models import Token, User, digest
+from acrostica.errors import Refusal
+
+MOST_TOKENS = 1000
 
 
 def create_token(*, user: User, name: str) -> str:
+    if user.tokens.count() >= MOST_TOKENS:
+        raise Refusal(f"A user may have {MOST_TOKENS} tokens; revoke some on the account page.")
     secret = secrets.token_hex(20)
     Token.objects.create(user=user, name=name, digest=digest(secret))
     return secret

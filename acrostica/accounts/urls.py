@@ -1,11 +1,16 @@
-from django.contrib.auth.views import LoginView, LogoutView
+from django.contrib.auth.views import LogoutView
 from django.urls import path
+
+from acrostica.accounts.pages import entrance, own, people
 
 app_name = "accounts"
 urlpatterns = [
-    path("", LoginView.as_view(), name="settings"),
-    path("sign-in/", LoginView.as_view(template_name="accounts/sign_in.html"), name="sign_in"),
+    path("", own.account, name="settings"),
+    path("tokens/", own.tokens, name="tokens"),
+    path("tokens/<int:pk>/revoke/", own.revoke_token, name="revoke_token"),
+    path("people/", people.people, name="people"),
+    path("sign-in/", entrance.SignIn.as_view(), name="sign_in"),
     path("sign-out/", LogoutView.as_view(), name="sign_out"),
-    path("tokens/", LoginView.as_view(), name="tokens"),
-    path("link/<slug:secret>/", LoginView.as_view(), name="link"),
+    path("forgotten/", entrance.forgotten, name="forgotten"),
+    path("link/<slug:secret>/", entrance.link, name="link"),
 ]

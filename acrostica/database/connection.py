@@ -15,25 +15,26 @@ from acrostica.home import data_folder
 
 MIGRATION_LOCK = 0x4143524F
 
+cluster: Cluster | None = None  # the embedded server, while this process uses it
+
 
 @contextmanager
-def connected(*, migrate: bool = True) -> Iterator[Cluster | None]:
+def connected(*, up_to_date: bool = True) -> Iterator[None]:
     """Connect to DATABASE_URL or, if there is none, to the embedded server."""
+    global cluster
     with ExitStack() as stack:
-        cluster = None
         if not os.environ.get("DATABASE_URL"):
             cluster = stack.enter_context(Cluster(data_folder()))
             use_database(cluster.url)
-            stack.callback(os.environ.pop, "DATABASE_URL")
         stack.callback(connections.close_all)
         try:
             connection.ensure_connection()
         except OperationalError as error:
             cause = str(error).splitlines()[0].removeprefix("connection failed: ")
             raise Refusal(f"Cannot reach the database: {cause}.") from error
-        if migrate:
-            _migrate()
-        yield cluster
+        if up_to_date:
+            migrate()
+        yield
 
 
 def use_database(url: str) -> None:
@@ -45,7 +46,7 @@ def use_database(url: str) -> None:
     connection.settings_dict["OPTIONS"].update(given.get("OPTIONS", {}))
 
 
-def _migrate() -> None:
+def migrate() -> None:
     executor = MigrationExecutor(connection)
     if not executor.migration_plan(executor.loader.graph.leaf_nodes()):
         return

@@ -59,7 +59,7 @@ class Cluster:
 
     def revive(self) -> None:
         """Start the server again, on the same port, if it has died."""
-        if not self._listening():
+        if not _listens(self.port):
             with locked(self.folder / "start.lock"):
                 self._start()
 
@@ -120,9 +120,6 @@ class Cluster:
                 )
         finally:
             os.close(place)
-
-    def _listening(self) -> bool:
-        return _listens(self.port)
 
     def _failure(self, action: str) -> Refusal:
         log = self.folder / "postgres.log"

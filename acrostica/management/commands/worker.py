@@ -1,0 +1,21 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from django.core.management.base import BaseCommand
+
+from acrostica.management.options import add_workers_option
+from acrostica.server.supervisor import Supervisor
+from acrostica.server.workers import recover_stalled_jobs, workers
+
+
+class Command(BaseCommand):
+    help = "Run queued jobs until stopped. Start one on each machine that should help."
+    requires_system_checks: list[str] = []
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        add_workers_option(parser, least=1)
+
+    def handle(self, **options: Any) -> None:
+        with Supervisor(workers(options["workers"]), [recover_stalled_jobs]) as supervisor:
+            self.stderr.write("Waiting for jobs. Ctrl-C stops.", style_func=str)
+            supervisor.watch()

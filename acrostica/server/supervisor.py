@@ -1,0 +1,118 @@
+"""Starts child processes, restarts those that die, and leaves none behind."""
+
+import logging
+import multiprocessing
+import os
+import signal
+import sys
+import threading
+import time
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from multiprocessing.connection import wait
+from typing import Any, Self
+
+from django.db import Error as DatabaseError
+from django.db import connections
+
+from acrostica.database import connection as database
+from acrostica.errors import Refusal
+
+logger = logging.getLogger(__name__)
+
+STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
+GRACE = 3  # seconds for a child to finish; an interrupted job is run again
+
+
+class Child:
+    """A function that runs in a process group of its own, so that it can be ended whole."""
+
+    process: Any = None
+    started = 0.0
+
+    def __init__(self, name: str, function: Callable[[], object]) -> None:
+        self.name, self.function = name, function
+
+    def start(self) -> None:
+        connections.close_all()  # a forked child must not share them
+        sys.stdout.flush()
+        self.started = time.monotonic()
+        self.process = multiprocessing.get_context("fork").Process(target=self._run)
+        self.process.start()
+
+    def _run(self) -> None:
+        os.setsid()
+        threading.Thread(target=_end_with_parent, daemon=True).start()
+        try:
+            self.function()
+        except Refusal as refusal:
+            sys.exit(str(refusal))
+        except DatabaseError as error:
+            sys.exit(f"The {self.name} lost the database: {str(error).splitlines()[0]}")
+
+    def bury(self) -> None:
+        """End what is left of the process and of its own children."""
+        with suppress(ProcessLookupError, PermissionError):
+            os.killpg(self.process.pid, signal.SIGKILL)
+        self.process.kill()
+        self.process.join()
+
+
+def _end_with_parent() -> None:
+    parent = os.getppid()
+    while os.getppid() == parent:
+        time.sleep(0.5)
+    os.killpg(0, signal.SIGKILL)
+
+
+class Supervisor:
+    """A context in which children run. SIGINT, SIGTERM and SIGHUP leave it quietly."""
+
+    def __init__(self, children: Iterable[Child], chores: Iterable[Callable[[], None]]) -> None:
+        self.children, self.chores = list(children), list(chores)
+        self.errands: list[Child] = []
+
+    def __enter__(self) -> Self:
+        for child in self.children:
+            child.start()
+        return self
+
+    def __exit__(self, kind: type[BaseException] | None, *_: object) -> bool:
+        for number in STOP_SIGNALS:  # a second Ctrl-C must not cut the tidying short
+            signal.signal(number, signal.SIG_IGN)
+        everyone = self.errands + self.children
+        for child in everyone:
+            child.process.terminate()
+        deadline = time.monotonic() + GRACE
+        for child in everyone:
+            child.process.join(max(deadline - time.monotonic(), 0))
+            child.bury()
+        return kind is KeyboardInterrupt
+
+    def run_once(self, errand: Child) -> int:
+        """Run one more child to its end, minding the others meanwhile. Returns its status."""
+        errand.start()
+        self.errands.append(errand)
+        self.watch(until=lambda: not errand.process.is_alive())
+        self.errands.remove(errand)
+        return int(errand.process.exitcode)
+
+    def watch(self, until: Callable[[], bool] = lambda: False, interval: float = 1) -> None:
+        while not until():
+            if database.cluster:
+                try:
+                    database.cluster.revive()
+                except Refusal as refusal:
+                    logger.error("%s", refusal)
+            for child in self.children:
+                if not child.process.is_alive() and time.monotonic() > child.started + 2:
+                    logger.warning("Restarting the %s (%s)", child.name, child.process.exitcode)
+                    child.bury()
+                    child.start()
+            for chore in self.chores:
+                try:
+                    chore()
+                except DatabaseError as error:
+                    logger.warning("The database is away: %s", str(error).splitlines()[0])
+                    connections.close_all()
+            wait([errand.process.sentinel for errand in self.errands], interval)

@@ -1,0 +1,91 @@
+"""Worker processes, and the recovery of jobs that a dead one held."""
+
+import asyncio
+import os
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from multiprocessing.sharedctypes import RawValue
+from typing import Any
+
+from django.db import Error as DatabaseError
+from django.db import IntegrityError, connection, transaction
+from procrastinate.exceptions import ConnectorException
+
+from acrostica.errors import Refusal
+from acrostica.queue import BULK, HEARTBEAT, QUICK, STALLED_AFTER, app
+from acrostica.server.supervisor import Child
+
+QUICK_THREADS = 4
+MOST_ATTEMPTS = 50  # a job that keeps killing its worker is given up
+
+
+class Worker(Child):
+    def __init__(self, queue: str, threads: int) -> None:
+        super().__init__(f"{queue} worker", self._work)
+        self.queue, self.threads = queue, threads
+        self.worker_id = RawValue("q")  # shared with the child, which alone learns it
+
+    def _work(self) -> None:
+        if self.queue == BULK:
+            os.nice(5)  # the site and quick jobs go first
+        try:
+            with app.replace_connector(app.connector.get_worker_connector()):
+                asyncio.run(self._take_jobs())
+        except ConnectorException as error:
+            raise Refusal(f"The {self.name} lost the database.") from error
+
+    async def _take_jobs(self) -> None:
+        async with app.open_async():
+            await app.run_worker_async(
+                name=self.queue,
+                queues=[self.queue],
+                concurrency=self.threads,
+                delete_jobs="successful",
+                fetch_job_polling_interval=1,
+                abort_job_polling_interval=1,
+                update_heartbeat_interval=HEARTBEAT.total_seconds(),
+                stalled_worker_timeout=STALLED_AFTER.total_seconds(),
+                worker_middleware=[self._note_id],
+            )
+
+    async def _note_id(self, run: Callable[[], Awaitable[Any]], context: Any, worker: Any) -> Any:
+        self.worker_id.value = worker.worker_id
+        return await run()
+
+    def bury(self) -> None:
+        """Also give its jobs back at once. Failing that, its missing heartbeat will."""
+        super().bury()
+        with suppress(DatabaseError), connection.cursor() as cursor:
+            cursor.execute(
+                "DELETE FROM procrastinate_workers WHERE id = %s", [self.worker_id.value]
+            )
+            recover_stalled_jobs()
+
+
+def workers(processes: int) -> list[Child]:
+    """Python threads share one core, so bulk jobs get a process each."""
+    bulk = [Worker(BULK, 1) for _ in range(processes)]
+    return [Worker(QUICK, QUICK_THREADS), *bulk] if bulk else []
+
+
+@transaction.atomic
+def recover_stalled_jobs() -> None:
+    """Queue again each running job whose worker is gone or silent."""
+    with connection.cursor() as cursor:
+        cursor.execute(
+            """SELECT id, attempts FROM procrastinate_jobs job
+            WHERE status = 'doing' AND NOT EXISTS (
+                SELECT FROM procrastinate_workers
+                WHERE id = job.worker_id AND last_heartbeat > now() - %s
+            ) FOR UPDATE SKIP LOCKED""",
+            [STALLED_AFTER],
+        )
+        for job, attempts in cursor.fetchall():
+            # An IntegrityError means that the same job is already waiting.
+            with suppress(IntegrityError), transaction.atomic():
+                if attempts < MOST_ATTEMPTS:
+                    cursor.execute(
+                        "SELECT procrastinate_retry_job_v2(%s, now(), NULL, NULL, NULL)", [job]
+                    )
+                    continue
+            cursor.execute("SELECT procrastinate_finish_job_v1(%s, 'failed', false)", [job])
