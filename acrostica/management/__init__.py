@@ -14,7 +14,14 @@ from acrostica.database.connection import connected
 from acrostica.errors import Refusal
 
 WITHOUT_DATABASE = {"help", "check", "spectacular", "diffsettings"}
-BEFORE_MIGRATION = {"migrate", "makemigrations", "showmigrations", "sqlmigrate", "backup", "restore"}
+BEFORE_MIGRATION = {
+    "migrate",
+    "makemigrations",
+    "showmigrations",
+    "sqlmigrate",
+    "backup",
+    "restore",
+}
 
 
 def run_django_command(name: str, arguments: list[str]) -> int:
