@@ -9,6 +9,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
+import numpy as np
 from lxml import etree
 
 from corpora.formats import tei
@@ -35,16 +36,18 @@ def seconds(task: Callable[[], None]) -> float:
 def main(paths: list[Path]) -> None:
     files = [file for path in paths for file in sorted(path.rglob("*.xml")) or [path]]
     sources = [s for s in map(Source.at, files) if tei.recognises(s.name, s.head())]
-    rows = []
+    print(f"{'file':40} {'kB':>7} {'lxml ms':>8} {'read ms':>8} {'ratio':>6}")
+    totals = np.zeros(3)
     for source in sources:
         rounds = [[seconds(partial(f, source)) for f in (parse, read)] for _ in range(ROUNDS)]
-        rows.append((source.name, source.size, *map(min, zip(*rounds, strict=True))))
-    rows.append(("all", *(sum(row[column] for row in rows) for column in (1, 2, 3))))
-    print(f"{'file':40} {'kB':>7} {'lxml ms':>8} {'read ms':>8} {'ratio':>6}")
-    for name, size, bare, full in rows:
-        print(
-            f"{name[:40]:40} {size / 1e3:7.0f} {bare * 1e3:8.2f} {full * 1e3:8.2f} {full / bare:6.1f}"
-        )
+        figures = [source.size / 1e3, *np.min(rounds, axis=0) * 1e3]
+        show(source.name, *figures)
+        totals += figures
+    show("all", *totals)
+
+
+def show(name: str, size: float, bare: float, full: float) -> None:
+    print(f"{name[:40]:40} {size:7.0f} {bare:8.2f} {full:8.2f} {full / bare:6.1f}")
 
 
 if __name__ == "__main__":

@@ -21,8 +21,14 @@ def settle(text: Element, *, critical: bool) -> dict[bytes, Readings]:
 
     In a `critical` edition a deletion is the editor's doubt, not the author's second thought.
     """
-    found = {}
-    names = ["app", "choice", *_DELETIONS, *(() if text.tag[0] == "{" else _EDITED_ATTRIBUTE)]
+    found: dict[bytes, Readings] = {}
+    names = [
+        "app",
+        "choice",
+        "figure",
+        *_DELETIONS,
+        *(() if text.tag[0] == "{" else _EDITED_ATTRIBUTE),
+    ]
     # Backwards, so that an inner choice is settled before an outer one quotes it.
     for element in reversed(list(text.iter(*(f"{{*}}{name}" for name in names)))):
         name = name_of(element)
@@ -30,6 +36,10 @@ def settle(text: Element, *, critical: bool) -> dict[bytes, Readings]:
             readings = _settle_entry(element)
         elif name == "choice":
             readings = _settle_choice(element)
+        elif name == "figure":
+            if next(element.iter("{*}l"), None) is not None:  # an emblem's verses
+                element.tag = "quote"
+            continue
         elif name in _DELETIONS:
             readings = _settle_deletion(element, critical and name != "surplus")
         elif edited := element.get(_EDITED_ATTRIBUTE[name]):
@@ -41,6 +51,12 @@ def settle(text: Element, *, critical: bool) -> dict[bytes, Readings]:
             element.set("n", key)
             found[key] = readings
     return found
+
+
+def spell_glyphs(text: Element, glyphs: dict[str, str]) -> None:
+    """Give each empty `g` the letters that the header maps it to."""
+    for glyph in text.iter("{*}g") if glyphs else ():
+        glyph.text = glyph.text or glyphs.get(glyph.get("ref", "").lstrip("#"))
 
 
 def words(element: Element) -> str:
@@ -100,6 +116,9 @@ def _settle_choice(choice: Element) -> Readings:
 def _settle_deletion(deletion: Element, bracket: bool) -> Readings:
     parent = deletion.getparent()
     assert parent is not None
+    if name_of(parent) == "restore":
+        deletion.tag = "seg"
+        return []
     replaced = name_of(parent) == "subst" or (
         (after := deletion.getnext()) is not None
         and name_of(after) == "add"
@@ -112,7 +131,8 @@ def _settle_deletion(deletion: Element, bracket: bool) -> Readings:
         # Perseus moves the lines that an editor expels into a note, with their numbers.
         note = parent.getparent()
         if parent.get("n") and note is not None and name_of(note) == "note":
-            note.tag = note.tag if (note.text or "").strip() else "quote"
+            parent.tail = None
+            note.addnext(parent)
         return []
     if next(deletion.iter(*_LINES, "{*}lb"), None) is not None:
         return []

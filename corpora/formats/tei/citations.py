@@ -141,7 +141,7 @@ def _places(
             # Some publishers put the depth of an untyped division in its `n`.
             if not end and not units and n == str(len(stack) - 2):
                 n = ""
-            whole = kind == _SECTION or kind == _POEM
+            whole = kind in (_SECTION, _POEM)
             if whole and not (n and units):
                 sort = scope, xml[start:end]
                 seen[sort] += 1

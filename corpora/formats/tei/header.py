@@ -11,13 +11,11 @@ from corpora.formats.tei.parsing import Element, name_of
 Statements = dict[str, list[Element]]  # by name
 
 XML = "{http://www.w3.org/XML/1998/namespace}"
-_WANTED = [
-    f"{{*}}{name}"
-    for name in """
-        availability cRefPattern citeStructure date event idno language licence origDate refState state
-        textLang titleStmt
-    """.split()
-]
+_STATEMENTS = """
+    availability cRefPattern citeStructure date event idno language licence mapping origDate
+    refState state textLang titleStmt
+"""
+_WANTED = [f"{{*}}{name}" for name in _STATEMENTS.split()]
 _EDITION_NOTE = re.compile(
     r"(?: \(\w+\))?[.,]? Machine readable text\.?$| ?: [\w ]*[eé]dition[\w ]*$", re.I
 )
@@ -34,6 +32,7 @@ class Header:
     licence: str
     urn: str
     languages: list[str]  # those that the text may chiefly be in
+    glyphs: dict[str, str]  # the letters for each special character
     units: set[str]  # by which it is cited, such as book and line
 
 
@@ -60,6 +59,11 @@ def read_header(document: Element, found: Statements) -> Header:
         _licence(every("licence", "availability")),
         next((urn for urn in map(words, every("idno")) if urn.startswith("urn:cts:")), ""),
         _languages(every("textLang"), every("language")),
+        {
+            glyph.get(f"{XML}id", ""): words(mapping)[:20]
+            for mapping in reversed(every("mapping"))
+            if (glyph := mapping.getparent()) is not None and mapping.get("type") != "PUA"
+        },
         {unit.lower() for unit in units if unit},
     )
 

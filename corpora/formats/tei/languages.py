@@ -6,6 +6,7 @@ from functools import lru_cache
 import numpy as np
 
 from corpora.formats.tei.tags import Table, language_tag
+from corpora.formats.tei.vocabulary import Role
 
 _NAMES = {"greek": "grc", "gk": "grc", "latin": "la", "english": "en"}  # P4's are free identifiers
 _NOT_LANGUAGES = {"und", "mul", "mis", "zxx"}
@@ -15,10 +16,11 @@ _SCRIPTS = {
     re.compile("[A-Za-z]"): {"en", "la", "fr", "de", "it", "es"},
 }
 _ENGLISH = frozenset(["the", "and", "that", "with", "his", "of", "to", "my", "you", "thy", "it"])
-_BETA_SIGN = re.compile(rb"[aehiouw][)(]?[/\\=]|\b[aehiouw][)(]|\*[)(a-z]", re.I)
+_BETA_SIGN = re.compile(rb"[aehiouw][)(]?[/\\=]|(?<!\S)[aehiouw]{1,2}[)(]\w|\*[)(]", re.I)
 _BETA_LETTER = re.compile(r"(&\w+;|\*[)(/\\=|+]*[a-z][)(/\\=|+]*|[aehiouwr][)(/\\=|+]+)", re.I)
-_LAST_SIGMA = re.compile(r"σ(?![\w’])")
-_INNER_SIGMA = re.compile(r"ς(?=[\w’])")
+_WITHIN_WORDS = [Role.INLINE, Role.HIGHLIGHT, Role.EMENDATION, Role.ALTERNATIVES]
+_LAST_SIGMA = re.compile(r"σ(?!\0?[\w’])")
+_INNER_SIGMA = re.compile(r"ς(?=\0?[\w’])")
 
 
 @lru_cache(1024)
@@ -61,6 +63,13 @@ def distinct_languages(rows: Table) -> Table:
     return np.unique(np.append(packed[:1], packed[1:][packed[1:] != packed[:-1]]))
 
 
+def is_beta_code(text: str, *, labelled: bool = False) -> bool:
+    """Text that is not labelled as Greek must show an accent or breathing on most words."""
+    sample = text[:600].encode("ascii", "ignore")
+    needed = 1 if labelled else max(len(sample) / 18, 2)
+    return len(sample) > 0.9 * len(text[:600]) and len(_BETA_SIGN.findall(sample)) >= needed
+
+
 def decode_beta_code(xml: bytes, tags: Table) -> bytes | None:
     """The same XML with its Beta Code in Greek letters, or None if it has none."""
     starts, ends = tags["start"], tags["end"]
@@ -73,18 +82,18 @@ def decode_beta_code(xml: bytes, tags: Table) -> bytes | None:
         some = own[:: len(own) // 97 | 1]  # an odd step meets both start and end tags
         spans = zip(starts[some].tolist(), ends[some].tolist(), strict=True)
         runs = (xml[start:end].strip()[:100] for start, end in spans)
-        sample = b" ".join(filter(None, runs))[:600]
-        # Unlabelled text must show an accent or breathing on most words.
-        needed = 1 if language else max(len(sample) / 18, 4)
-        mostly_ascii = len(sample.decode("ascii", "ignore")) > 0.9 * len(sample)
-        if mostly_ascii and len(_BETA_SIGN.findall(sample)) >= needed:
+        sample = b" ".join(filter(None, runs)).decode(errors="ignore")
+        if is_beta_code(sample, labelled=bool(language)):
             chosen.append(own)
     if not chosen:
         return None
     rows = np.sort(np.concatenate(chosen))
     edges = np.column_stack([starts[rows], ends[rows]]).ravel().tolist()
     parts = [xml[start:end] for start, end in zip([0, *edges], [*edges, len(xml)], strict=True)]
-    parts[1::2] = greek(b"\0".join(parts[1::2]).decode()).encode().split(b"\0")
+    # A sigma is final before the end of a line (\1), but not before any tag (\0).
+    ends_word = ~np.isin(tags["role"][rows + 1], _WITHIN_WORDS)
+    runs = (run + b"\1" * end for run, end in zip(parts[1::2], ends_word.tolist(), strict=True))
+    parts[1::2] = greek(b"\0".join(runs).decode()).encode().replace(b"\1", b"").split(b"\0")
     return b"".join(parts)
 
 

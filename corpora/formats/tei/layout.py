@@ -27,7 +27,7 @@ PIECE = np.dtype(
     align=True,
 )
 GAP_BYTES = np.frombuffer(GAP.encode(), np.uint8)
-AMPERSAND, SEMICOLON, NEWLINE = b"&;\n"
+AMPERSAND, HASH, SEMICOLON, NEWLINE = b"&#;\n"
 CLOSING = tuple(map(ord, ",.;:!?)]’”…·—-"))
 OPENING = tuple(map(ord, "([‘“„¿¡—-"))
 HYPHENS = tuple(map(ord, "-¬\xad‐⸗"))
@@ -141,7 +141,7 @@ def _copy(xml: Bytes, at: int, end: int, text: Bytes, size: int) -> tuple[int, b
 @kernel
 def _cut(xml: Bytes, tags: Table, text: Bytes, pieces: Table, offsets: Table) -> int:
     size = count = label = before = 0
-    in_line = space = glued = continues = unfinished = False
+    in_line = space = glued = after_token = continues = unfinished = False
     bare_highlight = -1  # the last one to open before its line had a letter
     for row in range(len(tags)):
         tag = tags[row]
@@ -179,16 +179,16 @@ def _cut(xml: Bytes, tags: Table, text: Bytes, pieces: Table, offsets: Table) ->
                 piece.marks |= Mark.SET_OFF.value
         elif not opens:
             if role == Role.WORD or role == Role.PUNCTUATION:
+                after_token = True
                 glued |= opener.flags & Flag.JOIN_RIGHT.value != 0
                 if role == Role.PUNCTUATION and in_line:
                     glued |= _last_character(text, size)[0] in OPENING
         elif role == Role.WORD or role == Role.PUNCTUATION:
-            previous = tags[row - 1]
             if tag.flags & Flag.JOIN_LEFT.value or (
                 role == Role.PUNCTUATION and _character(xml, tag.start)[0] in CLOSING
             ):
                 glued = True
-            elif previous.opener != row - 1 and Role.WORD <= previous.role <= Role.PUNCTUATION:
+            elif after_token:
                 space = True
         elif role == Role.ASIDE or role == Role.SPACE:
             space = True
@@ -227,7 +227,9 @@ def _cut(xml: Bytes, tags: Table, text: Bytes, pieces: Table, offsets: Table) ->
         at = tag.start
         while at < tag.end:
             code, width = _character(xml, at)
-            if code > SPACE and (in_line or code not in BLANKS):
+            if code == AMPERSAND and xml[at + 1] == HASH:  # a carriage return
+                width = len("&#13;")
+            elif code > SPACE and (in_line or code not in BLANKS):
                 break
             at, space = at + width, True
         if at == tag.end and not lost:
@@ -247,7 +249,7 @@ def _cut(xml: Bytes, tags: Table, text: Bytes, pieces: Table, offsets: Table) ->
         elif space and not glued:
             text[size] = SPACE
             size += 1
-        start, space, glued = size, False, False
+        start, space, glued, after_token = size, False, False, False
         if lost:
             for byte in GAP_BYTES:
                 text[size] = byte

@@ -55,7 +55,7 @@ class Flag(IntEnum):
 
 
 INHERITED = int(Flag.DELETED | Flag.SPOKEN | Flag.IN_TITLE)
-# Breaks further apart than this number a few lines of a paragraph, or part it; they lineate nothing.
+# Line breaks that average more characters apart than this do not mark every line.
 LONGEST_LINE = 130
 LONGEST_NUMBER = 24
 LESS, GREATER, SLASH, QUOTE, COLON, EQUALS, HYPHEN, SPACE = b'<>/":=- '
@@ -195,7 +195,7 @@ def _settle_role(tag: Any, block: Any) -> None:
         tag.flags |= Flag.IN_TITLE.value
     if (
         (unit == Unit.PARATEXT and role in (Role.DIVISION.value, Role.ENTRY.value))
-        or (unit == Unit.NOTE_MARK and role == Role.INLINE)
+        or (unit in (Unit.NOTE_MARK.value, Unit.SPEAKER.value) and role == Role.INLINE)
         or (unit == Unit.NO_LOSS and role == Role.GAP)
     ):
         tag.role = Role.OMITTED.value

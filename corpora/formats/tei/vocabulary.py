@@ -61,7 +61,7 @@ ELEMENTS = {
     """,
     Role.ASIDE: "camera caption figure incident kinesic move sound stage tech view vocal",
     Role.HIGHLIGHT: "hi",
-    Role.WORD: "w tok",
+    Role.WORD: "s tok w",
     Role.PUNCTUATION: "pc",
     Role.ALTERNATIVES: "app choice rdgGrp subst",
     Role.EMENDATION: "emended",  # what apparatus.py leaves of an element whose text it replaces

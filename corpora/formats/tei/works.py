@@ -8,10 +8,17 @@ from collections.abc import Iterator
 import numpy as np
 from lxml import etree
 
-from corpora.formats.tei.apparatus import Readings, settle
+from corpora.formats.tei.apparatus import Readings, settle, spell_glyphs
 from corpora.formats.tei.citations import cite
 from corpora.formats.tei.header import XML, Header, Statements, gather, language_of, read_header
-from corpora.formats.tei.languages import decode_beta_code, distinct_languages, choose, iso_code
+from corpora.formats.tei.languages import (
+    choose,
+    decode_beta_code,
+    distinct_languages,
+    greek,
+    is_beta_code,
+    iso_code,
+)
 from corpora.formats.tei.layout import Layout, lay_out
 from corpora.formats.tei.parsing import Element, name_of, parse
 from corpora.formats.tei.tags import Table, find_tags, language_tag
@@ -68,12 +75,17 @@ def _read_text(key: str, text: Element, header: Header) -> Work | None:
     bodies = [*divisions, *text.findall("{*}body")] if edition is None else [edition, *text]
     labels = (body.get(name, "") for body in bodies for name in ("n", f"{XML}base"))
     urn = next(filter(_URN.fullmatch, labels), header.urn)
-    readings = settle(text, critical=edition is not None)
+    spell_glyphs(text, header.glyphs)
+    readings = settle(text, critical=edition is not None or bool(header.units))
 
     xml = etree.tostring(text, encoding="utf-8", with_tail=False)
     tags = find_tags(xml)
     if decoded := decode_beta_code(xml, tags):
         xml, tags = decoded, find_tags(decoded)
+        if is_beta_code(" ".join(other for found in readings.values() for other, _ in found)):
+            readings = {
+                n: [(greek(other), by) for other, by in found] for n, found in readings.items()
+            }
     layout = lay_out(xml, tags)
     lines = layout.lines
     if not len(lines):
