@@ -4,14 +4,14 @@ import codecs
 import re
 from collections.abc import Callable
 from html.entities import html5
-from typing import Any
+from typing import Any, TypeAlias
 
 from lxml import etree
 
 from acrostica.errors import Refusal
 from corpora.formats.tei.vocabulary import GAP
 
-Element = etree._Element
+Element: TypeAlias = etree._Element
 
 MAX_TAGS = 12_000_000  # a tree takes about 200 bytes for each
 _REFERENCE = re.compile(rb"&(?!(?:amp|lt|gt|quot|apos);)([A-Za-z_][\w.-]{0,60});")
