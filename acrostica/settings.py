@@ -89,6 +89,7 @@ MIDDLEWARE = [
     "acrostica.middleware.RefusalMiddleware",
 ]
 LARGEST_REQUEST = 2 * 2**30
+USER_QUOTA = float(os.environ.get("ACROSTICA_QUOTA_GB") or 10) * 2**30  # the owner has none
 ROOT_URLCONF = "acrostica.urls"
 TEMPLATES = [
     {

@@ -1,11 +1,13 @@
 """Many rows at once, in Postgres's binary format: the ORM is ten times slower at this."""
 
 import re
-from collections.abc import Iterable, Sequence
-from typing import Any
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, TypeVar
 
 import psycopg
 from django.db import connection, models
+
+T = TypeVar("T")
 
 
 def copy_rows(model: type[models.Model], names: Sequence[str], rows: Iterable[Any]) -> None:
@@ -72,3 +74,16 @@ def update_objects(
             cursor.executemany(
                 f"UPDATE {model._meta.db_table} SET {assignments} WHERE id = %s", rows
             )
+
+
+def batched_by_size(sized: Iterable[tuple[T, int]], limit: float) -> Iterator[tuple[list[T], int]]:
+    """Consecutive groups with their sizes. A group ends as soon as it reaches the limit."""
+    batch, total = [], 0
+    for member, size in sized:
+        batch.append(member)
+        total += size
+        if total >= limit:
+            yield batch, total
+            batch, total = [], 0
+    if batch:
+        yield batch, total

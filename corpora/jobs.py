@@ -1,17 +1,24 @@
 """Queued work on corpora. The services are imported late because they queue these jobs."""
 
 from django.db import IntegrityError
-from procrastinate import RetryStrategy
+from procrastinate import JobContext, RetryStrategy
 
-from acrostica.queue import BULK, app
-from corpora.services.runs import PASSING, RETRY
+from acrostica.queue import BULK, QUICK, app
+from corpora.models import ImportShard
+from corpora.services.runs import PASSING, RETRY, as_job, fail_abandoned
 
 
-@app.task(queue=BULK, retry=RETRY)
-def import_shard(shard: int) -> None:
+@app.task(queue=BULK, retry=RETRY, pass_context=True)
+def import_shard(context: JobContext, shard: int) -> None:
     from corpora.services import importing
 
-    importing.import_shard(shard)
+    as_job(importing.import_shard, context, shard)
+
+
+@app.periodic(cron="*/5 * * * *")
+@app.task(queue=QUICK, queueing_lock="abandoned corpora")
+def end_abandoned(timestamp: int) -> None:
+    fail_abandoned(import_shard, ImportShard.objects.all())
 
 
 @app.task(queue=BULK, retry=RetryStrategy(wait=10, retry_exceptions=[IntegrityError, *PASSING]))

@@ -4,4 +4,5 @@ from django.dispatch import Signal
 
 run_ended = Signal()  # run: an Import or Scan, the sender, that finished, failed or was cancelled
 corpus_edited = Signal()  # corpus
+work_edited = Signal()  # work
 corpus_deleted = Signal()  # corpus: its works are still there, but are about to go

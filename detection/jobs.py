@@ -1,14 +1,23 @@
 """Queued work on scans and findings. The services queue these jobs, so are imported late."""
 
-from acrostica.queue import BULK, app
-from corpora.services.runs import RETRY
+from procrastinate import JobContext
+
+from acrostica.queue import BULK, QUICK, app
+from corpora.services.runs import RETRY, as_job, fail_abandoned
+from detection.models import ScanShard
 
 
-@app.task(queue=BULK, retry=RETRY)
-def scan_shard(shard: int) -> None:
-    from detection.services import scans
+@app.task(queue=BULK, retry=RETRY, pass_context=True)
+def scan_shard(context: JobContext, shard: int) -> None:
+    from detection.services import scanning
 
-    scans.scan_shard(shard)
+    as_job(scanning.scan_shard, context, shard)
+
+
+@app.periodic(cron="*/5 * * * *")
+@app.task(queue=QUICK, queueing_lock="abandoned detection")
+def end_abandoned(timestamp: int) -> None:
+    fail_abandoned(scan_shard, ScanShard.objects.all())
 
 
 @app.task(queue=BULK, retry=RETRY)

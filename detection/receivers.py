@@ -9,7 +9,7 @@ from django.dispatch import receiver
 
 from corpora import signals
 from corpora.bulk import erase
-from corpora.models import Corpus, Import, Status
+from corpora.models import DESCRIPTION, Corpus, Import, Status, Work
 from detection.models import Scan
 
 
@@ -34,6 +34,12 @@ def _corpus_edited(corpus: Corpus, **_: Any) -> None:
     from detection.services.findings import describe_corpus
 
     describe_corpus(corpus)
+
+
+@receiver(signals.work_edited)
+def _work_edited(work: Work, **_: Any) -> None:
+    description = {name: getattr(work, name) for name in DESCRIPTION}
+    work.findings.update(**description | {"licence": work.licence or work.corpus.licence})
 
 
 @receiver(signals.corpus_deleted)

@@ -3,8 +3,7 @@ from typing import Any
 from django.contrib.auth import get_user_model
 from rest_framework import serializers
 
-from corpora.models import Corpus, Document, Import, Version, Work
-from corpora.services.storing import DESCRIPTION
+from corpora.models import DESCRIPTION, Corpus, Document, Import, Version, Work
 from corpora.services.texts import StoredLine
 from corpora.source import Report
 from corpora.work import Break, Kind
@@ -123,12 +122,14 @@ class VersionSerializer(Shown):
         fields = ["id", "digest", "reader_version", "line_count", "size"]
 
 
-class WorkSerializer(Shown):
-    version = VersionSerializer()
+class WorkSerializer(serializers.ModelSerializer):
+    version = VersionSerializer(read_only=True)
 
     class Meta:
         model = Work
         fields = ["id", "corpus", "key", *DESCRIPTION, "version"]
+        read_only_fields = ["corpus", "key", "year", "language"]
+        validators: list[Any] = []
 
 
 class DocumentSerializer(Shown):

@@ -30,6 +30,7 @@ class VisibleViewSet(viewsets.ReadOnlyModelViewSet):
 
     permission_classes = [OwnerChanges]
     lookup_value_regex = "[0-9]+"
+    http_method_names = ["get", "post", "patch", "delete", "head", "options"]
 
     def get_queryset(self) -> Any:
         return self.queryset.visible_to(self.request.user)
@@ -63,7 +64,6 @@ class CorpusViewSet(
     queryset = Corpus.objects.select_related("owner").prefetch_related("shared_with")
     serializer_class = serializers.CorpusSerializer
     filterset_fields = ["name", "visibility"]
-    http_method_names = ["get", "post", "patch", "delete", "head", "options"]
 
     def perform_create(self, serializer: Any) -> None:
         serializer.instance = corpora.create_corpus(
@@ -112,13 +112,16 @@ class ImportViewSet(RunViewSet):
         return self.queryset.filter(corpus__in=Corpus.objects.editable_by(self.request.user))
 
 
-class WorkViewSet(VisibleViewSet):
+class WorkViewSet(mixins.UpdateModelMixin, VisibleViewSet):
     """Stored works, each with its current version."""
 
     queryset = Work.objects.select_related("version")
     serializer_class = serializers.WorkSerializer
     filterset_class = WorkFilter
     ordering = "pk"
+
+    def perform_update(self, serializer: Any) -> None:
+        corpora.update_work(serializer.instance, **serializer.validated_data)
 
     @extend_schema(parameters=[serializers.WindowSerializer], responses=serializers.LinesSerializer)
     @action(detail=True, filter_backends=[])

@@ -15,6 +15,8 @@ UNCHECKED: dict[str, Any] = {
     "db_constraint": False,
 }
 
+DESCRIPTION = ("title", "author", "date", "year", "language", "licence", "urn")
+
 
 class Description(models.Model):
     """What a citation says of a work."""
@@ -35,6 +37,7 @@ class Work(Description):
     corpus = models.ForeignKey(Corpus, models.CASCADE, related_name="works", db_index=False)
     key = models.TextField(db_collation="C", help_text="Identifies the work in its corpus.")
     version = models.OneToOneField("Version", models.DO_NOTHING, related_name="current_of")
+    edits = models.JSONField(db_default={})  # the owner's corrections, which outlast a re-import
     # Whose files gave the current version, and the last import to meet the work. Both go only
     # with the corpus, so neither needs an index or a check on every row.
     origin = models.ForeignKey(ImportShard, models.DO_NOTHING, **UNCHECKED)

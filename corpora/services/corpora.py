@@ -38,6 +38,23 @@ def update_corpus(
     return corpus
 
 
+@transaction.atomic
+def update_work(work: Work, **fields: str) -> Work:
+    """Correct a work's title, author, date, licence or URN, here and in its findings."""
+    from corpora.services.storing import INDEXED, year_of
+
+    if not fields.get("title", "title").strip() or max(map(len, ["", *fields.values()])) > INDEXED:
+        raise Refusal(f"A work needs a title, and each field holds at most {INDEXED} characters.")
+    work.refresh_from_db(from_queryset=Work.objects.select_for_update(no_key=True))
+    edits = {name: value for name, value in fields.items() if value != getattr(work, name)}
+    vars(work).update(edits, edits=work.edits | edits)
+    work.year = year_of(work.date)
+    work.save(update_fields=[*edits, "edits", "year"])
+    lock_corpus(work.corpus_id)
+    signals.work_edited.send(Work, work=work)
+    return work
+
+
 def _save(corpus: Corpus) -> Corpus:
     corpus.name = corpus.name.strip()
     try:

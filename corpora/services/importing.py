@@ -16,6 +16,7 @@ from corpora.packing import PackedWork, pack_readings
 from corpora.parallel import map_in_order
 from corpora.reading import Progress, map_sources
 from corpora.services.imports import NOTHING_READ, SHARD_BYTES, plan, reported
+from corpora.services.quota import check_quota
 from corpora.services.runs import (
     Busy,
     advance,
@@ -53,7 +54,11 @@ def _try_shard(pk: int) -> None:
 
 
 def import_shard(pk: int) -> None:
-    shard = ImportShard.objects.select_related("run", "original__run").filter(pk=pk).first()
+    shard = (
+        ImportShard.objects.select_related("run__corpus__owner", "original__run")
+        .filter(pk=pk)
+        .first()
+    )
     if not shard or not shard.run.active:
         return
     with working_on(shard), tempfile.TemporaryDirectory(prefix="acrostica-") as scratch:
@@ -122,6 +127,7 @@ def _store(shard: ImportShard, works: list[PackedWork]) -> list[PackedWork]:
         try:
             with transaction.atomic():
                 tally = store_packed(run.corpus_id, works, shard)
+                check_quota(run.corpus)
                 advance(
                     run,
                     created=F("created") + tally.created,

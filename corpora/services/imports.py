@@ -12,13 +12,13 @@ from django.db import transaction
 
 from acrostica.errors import Refusal
 from corpora import formats, jobs
-from corpora.bulk import copy_objects, storable
+from corpora.bulk import batched_by_size, copy_objects, storable
 from corpora.intake import find_sources
 from corpora.models import Corpus, Import, ImportShard, SourceFile, Status
 from corpora.reading import READER_VERSION
+from corpora.services.quota import check_quota
 from corpora.services.runs import end, lock_corpus, queue_shards, still_active
 from corpora.services.sources import Hashed, hash_sources, keep_files
-from corpora.services.texts import batched_by_size
 from corpora.source import Report, Source
 
 SHARD_BYTES = 6 << 20
@@ -70,6 +70,7 @@ def import_uploads(
             run = _begin(corpus, user, language, scan_options)
             shard = run.shards.create(gathers=True, size=sum(source.size for source in sources))
             keep_files(corpus.pk, [(shard, file) for file in hashed])
+            check_quota(corpus)
             queue_shards(jobs.import_shard, [shard])
     return run
 
@@ -120,6 +121,7 @@ def _begin(
         raise Refusal(f"{language!r} is no language code, such as en, fr, la or grc.")
     if not Corpus.objects.filter(pk=corpus.pk, deleting=False).exists():
         raise Refusal("The corpus has been deleted.")
+    check_quota(corpus, starting=True)
     return Import.objects.create(
         corpus=corpus,
         started_by=user,
@@ -145,7 +147,7 @@ def plan(run: Import, files: list[Hashed], report: Report) -> None:
     shards = ImportShard.objects.bulk_create(ImportShard(run=run, size=size) for size in sizes)
     pairs = zip(shards, groups, strict=True)
     keep_files(run.corpus_id, [(shard, file) for shard, group in pairs for file in group])
-    lock_corpus(run.corpus_id)
+    check_quota(lock_corpus(run.corpus_id))
     still_active(run).update(done=0, total=sum(sizes), **reported(report))
     queue_shards(jobs.import_shard, shards)
     run.refresh_from_db()

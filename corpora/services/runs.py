@@ -16,7 +16,8 @@ import psycopg
 from django.db import InterfaceError, OperationalError, connection, transaction
 from django.db.models import QuerySet
 from django.db.models.functions import Now
-from procrastinate import RetryStrategy
+from procrastinate import JobContext, RetryStrategy
+from procrastinate.contrib.django.models import ProcrastinateJob
 from psycopg.errors import DiskFull
 
 from acrostica.errors import Refusal
@@ -25,10 +26,11 @@ from corpora import signals
 from corpora.bulk import storable
 from corpora.models import Corpus, Run, Status
 from corpora.models.run import ACTIVE
-from corpora.reading import Progress
 
 SMALL = 2 << 20  # bytes: a run below this never waits behind a large one
 PASSING = (OperationalError, InterfaceError)  # a lost connection, a restart, a deadlock
+
+Progress = Callable[[int, int], None]
 
 logger = logging.getLogger(__name__)
 
@@ -44,7 +46,25 @@ class Busy(Exception):
     """Another process is working on the shard."""
 
 
-RETRY = RetryStrategy(wait=3, retry_exceptions=[Busy, *PASSING])
+RETRY = RetryStrategy(wait=3, retry_exceptions=PASSING)
+
+
+def as_job(work: Callable[[int], None], context: JobContext, shard: int) -> None:
+    """Work on a shard. If a command holds it, look again later, in case that one dies."""
+    try:
+        work(shard)
+    except Busy:
+        job = context.job
+        later = {"queue": job.queue, "priority": job.priority, "schedule_in": {"seconds": 3}}
+        context.task.configure(**later).defer(shard=shard)
+
+
+def fail_abandoned(task: Any, shards: QuerySet) -> None:
+    """End the runs whose jobs the queue has given up, so that none seems to run for ever."""
+    failed = ProcrastinateJob.objects.filter(task_name=task.name, status="failed")
+    abandoned = [arguments["shard"] for arguments in failed.values_list("args", flat=True)]
+    for shard in shards.filter(pk__in=abandoned, run__status__in=ACTIVE):
+        end(shard.run, Status.FAILED, "It kept stopping its worker, perhaps for want of memory.")
 
 
 def queue_shards(task: Any, shards: list[Any]) -> None:

@@ -11,11 +11,10 @@ from django.db.models import F
 
 from corpora import work as text
 from corpora.bulk import copy_rows, fetch, reserve_ids, storable
-from corpora.models import Chunk, Corpus, Document, ImportShard, Version, Work
+from corpora.models import DESCRIPTION, Chunk, Corpus, Document, ImportShard, Version, Work
 from corpora.packing import PackedWork, pack_works
 from corpora.reading import READER_VERSION
 
-DESCRIPTION = ("title", "author", "date", "year", "language", "licence", "urn")
 INDEXED = 500  # characters of a key or title: four times as many bytes still fit an index
 
 
@@ -48,7 +47,8 @@ def store_packed(
             tally.clashes.append(work)
 
     changed, unchanged, lines, size = {}, [], 0, 0
-    for key, pk, its_origin, its_run, digest, old_lines, old_size in _lock(corpus, list(by_key)):
+    for key, pk, its_origin, its_run, edits, *version in _lock(corpus, list(by_key)):
+        digest, old_lines, old_size = version
         work = by_key.pop(key)
         if run and its_run == run:
             if digest != work.digest:
@@ -58,7 +58,7 @@ def store_packed(
         elif digest == work.digest:
             unchanged.append(pk)
         else:
-            changed[pk] = work
+            changed[pk] = work._replace(description=work.description | edits)
             lines, size = lines - old_lines, size - old_size
     tally.created, tally.updated, tally.unchanged = len(by_key), len(changed), len(unchanged)
     if unchanged and shard:
@@ -100,7 +100,7 @@ def _lock(corpus: int, keys: list[str]) -> list[Any]:
     # One probe of the index for each key, whatever the statistics say of a growing table.
     found = fetch(
         "SELECT w.* FROM unnest(%b::text[]) AS wanted, LATERAL ("
-        " SELECT key, id, origin_id, last_import_id, version_id FROM corpora_work"
+        " SELECT key, id, origin_id, last_import_id, edits, version_id FROM corpora_work"
         " WHERE corpus_id = %s AND key = wanted FOR NO KEY UPDATE) AS w",
         [sorted(keys), corpus],
     )

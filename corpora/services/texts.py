@@ -3,15 +3,14 @@
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from operator import itemgetter
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
-from corpora.bulk import fetch
+from corpora.bulk import batched_by_size, fetch
 from corpora.models import Chunk
 from corpora.packing import Packer
 from corpora.work import Break, Document, Kind, Mark, Variant, Work
 
 BATCH_BYTES = 8 << 20
-T = TypeVar("T")
 
 
 class StoredLine(NamedTuple):
@@ -51,19 +50,6 @@ def stream_works(versions: Iterable[int]) -> Iterator[tuple[int, Work]]:
     )
     for batch, _ in batched_by_size(sizes, BATCH_BYTES):
         yield from load_works(batch).items()
-
-
-def batched_by_size(sized: Iterable[tuple[T, int]], limit: float) -> Iterator[tuple[list[T], int]]:
-    """Consecutive groups with their sizes. A group ends as soon as it reaches the limit."""
-    batch, total = [], 0
-    for member, size in sized:
-        batch.append(member)
-        total += size
-        if total >= limit:
-            yield batch, total
-            batch, total = [], 0
-    if batch:
-        yield batch, total
 
 
 def load_lines(version: int, first: int, stop: int) -> list[StoredLine]:

@@ -3,7 +3,7 @@ from typing import Any
 from rest_framework import serializers
 
 from corpora.api.serializers import RUN, Shown
-from corpora.services.storing import DESCRIPTION
+from corpora.models import DESCRIPTION
 from detection.models import Candidate, Finding, Scan
 from detection.options import DEFAULT_PATTERNS, METHODS, ScanOptions
 

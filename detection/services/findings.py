@@ -13,9 +13,8 @@ from django.utils import timezone
 from acrostica.errors import Refusal
 from corpora.alignment import Alignment
 from corpora.bulk import copy_objects, fetch, storable, update_objects
-from corpora.models import Corpus, Work
+from corpora.models import DESCRIPTION, Corpus, Work
 from corpora.services.runs import lock_corpus
-from corpora.services.storing import DESCRIPTION
 from corpora.services.texts import load_works
 from detection.acrostic import Acrostic
 from detection.languages.letters import fold

@@ -6,9 +6,10 @@ from django.db import OperationalError, connection
 from stored import hiding, upload
 
 from acrostica.errors import Refusal
+from corpora import jobs
 from corpora.models import Chunk, Corpus, SourcePart, Status, Version
 from corpora.services import importing, imports, sources
-from corpora.services.corpora import create_corpus, delete_corpus
+from corpora.services.corpora import create_corpus, delete_corpus, update_work
 from corpora.services.runs import cancel
 from corpora.services.texts import load_work
 
@@ -171,3 +172,34 @@ def test_deleting_a_corpus_during_an_import_leaves_nothing(corpus, user, importe
     create_corpus(owner=user, name="Poems")
     run_jobs()
     assert [m.objects.count() for m in (Corpus, Version, Chunk, SourcePart)] == [1, 0, 0, 0]
+
+
+def test_a_scholars_description_outlasts_a_reimport(corpus, imported):
+    imported(upload(corpus, TEXTS))
+    work = update_work(corpus.works.get(key="mary.txt"), author="A. Poet", date="May 1810")
+    assert tally(imported(upload(corpus, {"mary.txt": hiding("marie")}))) == (0, 1, 0, 0)
+    work.refresh_from_db()
+    assert (work.author, work.year, work.title) == ("A. Poet", 1810, "mary")
+
+
+def test_a_user_cannot_fill_the_disk_or_the_queue(corpus, imported, settings, monkeypatch):
+    settings.USER_QUOTA = 100
+    with pytest.raises(Refusal, match="would exceed"):
+        upload(corpus, TEXTS)
+    settings.USER_QUOTA = 4000  # room for the compressed sources, but not for their texts
+    run = imported(upload(corpus, TEXTS))
+    assert (run.status, corpus.work_count, "would exceed" in run.error) == ("failed", 0, True)
+    monkeypatch.setattr("corpora.services.quota.MOST_RUNS", 1)
+    upload(corpus, TEXTS)
+    with pytest.raises(Refusal, match="under way"):
+        upload(corpus, TEXTS)
+
+
+def test_an_import_whose_job_was_given_up_fails(corpus, run_jobs):
+    run = upload(corpus, TEXTS)
+    with connection.cursor() as cursor:
+        for status in ("doing", "failed"):
+            cursor.execute("UPDATE procrastinate_jobs SET status = %s", [status])
+    jobs.end_abandoned(0)
+    run.refresh_from_db()
+    assert (run.status, "stopping its worker" in run.error) == ("failed", True)

@@ -10,7 +10,7 @@ from corpora.services.storing import store_works
 from corpora.services.texts import load_works
 from detection.models import Candidate, Finding, ScanShard
 from detection.options import ScanOptions
-from detection.services import scans
+from detection.services import scanning, scans
 
 NAMES = ["margaret", "elizabeth", "catherine", "josephine", "remember"]
 TEXTS = {f"{name}.txt": hiding(name, 2 * n) for n, name in enumerate(NAMES)}
@@ -34,7 +34,7 @@ def test_shards_give_the_ranking_of_one_pass(corpus, user, run_jobs, monkeypatch
     options = ScanOptions(method=method, top=8)
     monkeypatch.setattr(scans, "UNDIVIDED", 0)
     monkeypatch.setattr(scans, "SHARD_BYTES", 1)
-    monkeypatch.setattr(scans, "MERGED_AT_ONCE", 2)
+    monkeypatch.setattr(scanning, "MERGED_AT_ONCE", 2)
     scan = scans.start_scan(corpus=corpus, user=user, options=options)
     assert scan.shards.count() == len(NAMES)
     run_jobs()
