@@ -16,6 +16,7 @@ STANDALONE = {
     "lines": ("corpora.commands.lines", "Show the lines that the reader sees in a file"),
     "train": ("detection.commands.train", "Train the model of a language"),
     "generate": ("generation.commands.generate", "Write an acrostic poem"),
+    "train-generator": ("generation.commands.train", "Train one of the poem engines"),
 }
 # The Django commands that `--help` shows.
 SERVER = {
@@ -70,7 +71,7 @@ def _dispatch(arguments: list[str]) -> int:
         name, rest = rest[0], ["--help"]
     # Imports make many objects and no garbage.
     gc.set_threshold(100_000, 20, 20)
-    if name != "generate":
+    if name not in ("generate", "train-generator"):
         # Nothing else multiplies large matrices, and OpenBLAS's threads spin while they start.
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     if name in STANDALONE:
@@ -92,7 +93,7 @@ def _run_standalone(name: str, arguments: list[str]) -> int:
 
 def _usage() -> str:
     def table(summaries: dict[str, str]) -> str:
-        return "\n".join(f"  {name:<12} {summary}" for name, summary in summaries.items())
+        return "\n".join(f"  {name:<16} {summary}" for name, summary in summaries.items())
 
     return f"""\
 usage: acrostica COMMAND [options]

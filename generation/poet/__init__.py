@@ -1,0 +1,1 @@
+"""Agarwal and Kann (2020): the neural poet."""

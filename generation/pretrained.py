@@ -1,0 +1,38 @@
+"""Pretrained models from the Hugging Face Hub or a folder."""
+
+from typing import Any
+
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+from acrostica.errors import Refusal
+
+
+def fetch(loader: Any, name: str, **options: Any) -> Any:
+    """`loader.from_pretrained(name)`, which asks the Hub only for what is not yet on disk."""
+    from transformers.utils import logging
+
+    logging.disable_progress_bar()
+    try:
+        try:
+            return loader.from_pretrained(name, local_files_only=True, **options)
+        except (OSError, ValueError):
+            logging.enable_progress_bar()
+            return loader.from_pretrained(name, **options)
+    except (OSError, ValueError) as error:
+        raise Refusal(f"Cannot load the model {name}: {str(error).splitlines()[0]}") from error
+
+
+@torch.no_grad()
+def sentence_vectors(name: str, texts: list[str]) -> Tensor:
+    """Unit vectors from a sentence-transformers model that pools by the mean."""
+    from transformers import AutoModel, AutoTokenizer
+
+    tokenizer, model = fetch(AutoTokenizer, name), fetch(AutoModel, name)
+    order = torch.tensor([len(ids) for ids in tokenizer(texts).input_ids]).argsort(stable=True)
+    vectors = torch.empty(len(texts), model.config.hidden_size)
+    for rows in order.split(128):
+        batch = tokenizer([texts[row] for row in rows.tolist()], padding=True, return_tensors="pt")
+        vectors[rows] = (model(**batch).last_hidden_state * batch.attention_mask[..., None]).sum(1)
+    return functional.normalize(vectors)
