@@ -58,7 +58,7 @@ def map_works(
     with tempfile.TemporaryDirectory(prefix="acrostica-") as scratch:
         yield from map_sources(
             find_sources(paths, Path(scratch), report),
-            partial(_on_works, function),
+            partial(on_works, function),
             report,
             language=language,
             workers=workers,
@@ -148,5 +148,5 @@ def _read_batch(
     return results, sum(portion.size for portion in batch), report
 
 
-def _on_works(function: Callable[[list[Work]], T], readings: list[Reading]) -> T:
+def on_works(function: Callable[[list[Work]], T], readings: list[Reading]) -> T:
     return function([work for reading in readings for work in reading.works])

@@ -118,12 +118,18 @@ class Work:
                 Kind(kind),
                 Break(before),
                 Mark(marks),
-                self.citations[index] if self.citations else f"line {number}",
+                self._cite(index, number),
             )
             for index, (start, end, number, kind, before, marks, _) in enumerate(
                 self.rows[first:stop].tolist(), first
             )
         ]
+
+    def citation(self, line: int) -> str:
+        return self._cite(line, self.rows["number"][line])
+
+    def _cite(self, line: int, number: int) -> str:
+        return self.citations[line] if self.citations else f"line {number}"
 
     def document_at(self, line: int) -> Document:
         return self.documents[bisect_right(self.documents, line, key=lambda d: d.first_line) - 1]

@@ -1,7 +1,8 @@
 """One result of the ranker."""
 
+import math
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 
 class Cell(NamedTuple):
@@ -27,4 +28,20 @@ class Acrostic:
     quotation: dict[int, str]  # the text of each line that has a cell, in the work's order
     evidence: dict[str, float]  # what each kind contributed; the sum is the score
     notes: list[str]  # sentences on cues, mended lines, variants and deleted lines
-    expected_by_chance: float = float("nan")  # known once the whole scan is merged
+    expected_by_chance: float = math.nan  # known once the whole scan is merged
+
+    def to_json(self) -> dict[str, Any]:
+        data = {name: getattr(self, name) for name in self.__slots__}
+        expected = None if math.isnan(self.expected_by_chance) else self.expected_by_chance
+        # Pairs, because JSON stores need keep neither the type nor the order of keys.
+        pairs = {name: list(data[name].items()) for name in ("quotation", "evidence")}
+        return {**data, **pairs, "expected_by_chance": expected}
+
+    @classmethod
+    def from_json(cls, data: dict[str, Any]) -> "Acrostic":
+        acrostic = cls(**data)
+        acrostic.cells = [Cell(*cell) for cell in data["cells"]]
+        acrostic.quotation, acrostic.evidence = dict(data["quotation"]), dict(data["evidence"])
+        if data["expected_by_chance"] is None:
+            acrostic.expected_by_chance = math.nan
+        return acrostic

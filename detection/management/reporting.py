@@ -2,11 +2,11 @@
 
 from typing import Any
 
-from corpora.progress import terminal_progress
 from django.core.management.base import BaseCommand
 
 from acrostica.errors import Refusal
 from corpora.models import Corpus, Import, Run, Status
+from corpora.progress import terminal_progress
 from corpora.source import Report
 from detection.models import Scan
 from detection.services.scans import run_scan

@@ -1,0 +1,89 @@
+"""How many results of a given score chance alone would give, judged from a scan's decoys."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+LOWEST, STEP, BINS = -20.0, 0.1, 800
+_EDGES = LOWEST + STEP * np.arange(BINS)
+# Above the best few decoys a count is mostly luck, so the tail is carried on from below them.
+TAIL_FROM, SLOPE_FROM = 12, 200
+
+
+def _zeros() -> NDArray[np.float64]:
+    return np.zeros(BINS)
+
+
+def _histogram(scores: NDArray[Any]) -> NDArray[Any]:
+    return np.bincount(np.clip((scores - LOWEST) / STEP, 0, BINS - 1).astype(int), minlength=BINS)
+
+
+def _at_least(histogram: NDArray[Any]) -> NDArray[Any]:
+    return np.cumsum(histogram[::-1])[::-1]
+
+
+@dataclass
+class Chance:
+    """Histograms of scores, which add up over the shards of a scan."""
+
+    results: NDArray[np.float64] = field(default_factory=_zeros)
+    drawn: NDArray[np.float64] = field(default_factory=_zeros)  # decoys
+    weighted: NDArray[np.float64] = field(default_factory=_zeros)  # decoys for one corpus
+
+    def add_results(self, scores: NDArray[Any]) -> None:
+        self.results += _histogram(scores)
+
+    def add_decoys(self, scores: NDArray[Any], rounds: float) -> None:
+        counts = _histogram(scores)
+        self.drawn += counts
+        self.weighted += counts / rounds
+
+    def __add__(self, other: "Chance") -> "Chance":
+        return Chance(
+            self.results + other.results, self.drawn + other.drawn, self.weighted + other.weighted
+        )
+
+    @cached_property
+    def _logs(self) -> tuple[NDArray[np.float64], float]:
+        """The log of the number expected at each bin's edge, and the slope of the tail."""
+        drawn, weighted = _at_least(self.drawn), _at_least(self.weighted)
+        if drawn[0] < TAIL_FROM:
+            # Too little text to shuffle. A likelihood ratio of e^s has a chance of e^-s at most.
+            return np.minimum(-_EDGES, np.log(self.results.sum() + 1)), 1.0
+        tail, body = (np.searchsorted(-drawn, -n, "right") - 1 for n in (TAIL_FROM, SLOPE_FROM))
+        body = max(body, np.flatnonzero(self.drawn)[0])
+        excess = np.average(_EDGES[body:] + STEP / 2 - _EDGES[body], weights=self.drawn[body:])
+        slope = min(1.0, 1 / excess)
+        logs = np.log(np.maximum(weighted, weighted[tail]))
+        logs[tail:] -= slope * (_EDGES[tail:] - _EDGES[tail])
+        return logs, slope
+
+    def expected(self, score: Any) -> Any:
+        """For one score or an array of them."""
+        logs, slope = self._logs
+        beyond = slope * np.maximum(score - _EDGES[-1], 0)
+        return np.exp(np.maximum(np.interp(score, _EDGES, logs) - beyond, -690))
+
+    def curve(self) -> list[tuple[float, int, float]]:
+        """Rows of a score, the results at least that good, and the decoys at least that good."""
+        results, decoys = _at_least(self.results), _at_least(self.weighted)
+        filled = np.flatnonzero(self.results + self.weighted)
+        rows = range(filled[0] // 5 * 5, filled[-1] + 1, 5) if len(filled) else ()
+        return [(round(_EDGES[n].item(), 1), int(results[n]), float(decoys[n])) for n in rows]
+
+    def to_json(self) -> list[list[float]]:
+        filled = np.flatnonzero(self.results + self.drawn)
+        return [
+            a.tolist()
+            for a in (filled, self.results[filled], self.drawn[filled], self.weighted[filled])
+        ]
+
+    @classmethod
+    def from_json(cls, rows: list[list[Any]]) -> "Chance":
+        chance = cls()
+        filled = np.array(rows[0], int)
+        chance.results[filled], chance.drawn[filled], chance.weighted[filled] = rows[1:]
+        return chance

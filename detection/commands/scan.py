@@ -1,0 +1,141 @@
+"""`acrostica scan`: rank files without a database."""
+
+import json
+import sys
+from argparse import ArgumentParser, Namespace
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from acrostica.errors import Refusal
+from corpora.intake import find_sources
+from corpora.progress import terminal_progress
+from corpora.reading import map_sources, on_works
+from corpora.source import Report
+from detection.acrostic import Acrostic
+from detection.languages.word_list import read_word_list
+from detection.options import DEFAULT_PATTERNS, METHODS, ScanOptions
+from detection.patterns import PATTERNS
+from detection.ranking import Ranker, Ranking, check_options, count_initials, merge
+
+TABLE_ROWS, MOST_WARNINGS = 25, 10
+
+
+def add_scan_options(parser: ArgumentParser) -> None:
+    parser.add_argument("--language", default="", help="such as en; else each work's own")
+    parser.add_argument(
+        "--pattern",
+        action="append",
+        help=f"{', '.join(PATTERNS)} or all; repeat it or use commas (default: the first three)",
+    )
+    parser.add_argument("--method", choices=METHODS, default="default")
+    parser.add_argument("--no-cues", action="store_true", help="go by letters and layout alone")
+    parser.add_argument("--top", type=int, help=f"how many results (default: {ScanOptions.top})")
+    parser.add_argument("--words", type=Path, metavar="FILE", help="words to expect, one a line")
+    parser.add_argument("--greek", action="store_true", help="expect Greek in Latin letters too")
+
+
+def scan_options(args: Namespace) -> ScanOptions:
+    names = [name.strip() for given in args.pattern or () for name in given.split(",")]
+    options = ScanOptions(
+        language=args.language.lower(),
+        patterns=tuple(PATTERNS if "all" in names else names or DEFAULT_PATTERNS),
+        method=args.method,
+        cues=not args.no_cues,
+        top=ScanOptions.top if args.top is None else args.top,
+        words=tuple(read_word_list(args.words)) if args.words else (),
+        greek=args.greek,
+    )
+    check_options(options)
+    return options
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("paths", nargs="+", metavar="PATH", help="files, folders or archives")
+    add_scan_options(parser)
+    parser.add_argument("--workers", type=int, help="processes (default: one for each core)")
+    parser.add_argument(
+        "--format",
+        choices=("table", "jsonl"),
+        default="table",
+        help=f"a table has {TABLE_ROWS} rows unless --top is given",
+    )
+
+
+def run(args: Namespace) -> int:
+    if args.top is None and args.format == "table":
+        args.top = TABLE_ROWS
+    if args.workers is not None and args.workers < 1:
+        raise Refusal("--workers must be at least 1.")
+    report = Report()
+    ranking = scan_paths(args.paths, scan_options(args), report, args.workers)
+    rows = _table(ranking.acrostics) if args.format == "table" else map(_json, ranking.acrostics)
+    sys.stdout.writelines(f"{row}\n" for row in rows)
+    for message in (*report.messages(), *_messages(ranking)):
+        print(message, file=sys.stderr)
+    return 1 if report.failed or ranking.unranked else 0
+
+
+def scan_paths(
+    paths: list[str], options: ScanOptions, report: Report, workers: int | None = None
+) -> Ranking:
+    with TemporaryDirectory(prefix="acrostica-") as scratch:
+        sources = find_sources(paths, Path(scratch), report)
+        each = partial(map_sources, sources, language=options.language, workers=workers)
+        initials: Counter[str] = Counter()
+        if options.method == "paper":
+            counter = partial(on_works, partial(count_initials, options=options))
+            initials = sum(
+                each(counter, Report(), progress=terminal_progress("Counting")), initials
+            )
+        ranker = Ranker(options, sum(source.size for source in sources), initials)
+        rankings = each(
+            partial(on_works, ranker.rank), report, progress=terminal_progress("Ranking")
+        )
+        return merge(rankings, options.top)
+
+
+def _json(acrostic: Acrostic) -> str:
+    result = {
+        "document": acrostic.document,
+        "pattern": acrostic.pattern,
+        "letters": acrostic.letters,
+        "reading": acrostic.reading,
+        "score": round(acrostic.score, 3),
+        "expected_by_chance": float(f"{acrostic.expected_by_chance:.4g}"),
+        "citation": acrostic.citation,
+        "work": acrostic.work,
+        "language": acrostic.language,
+        "detail": acrostic.detail,
+        "evidence": {kind: round(worth, 3) for kind, worth in acrostic.evidence.items()},
+        "notes": acrostic.notes,
+        "lines": list(acrostic.quotation.values()),
+    }
+    # Some programs end a line at these, which JSON would leave as they are.
+    line = json.dumps(result, ensure_ascii=False)
+    return line.replace("\u2028", "\\u2028").replace("\u2029", "\\u2029").replace("\x85", "\\u0085")
+
+
+def _table(acrostics: list[Acrostic]) -> Iterator[str]:
+    if acrostics:
+        width = min(40, max(7, *(len(a.reading) for a in acrostics)))
+        yield f"rank  score  by chance  {'reading':<{width}}  {'pattern':<10}  place"
+    for rank, a in enumerate(acrostics, 1):
+        count = a.expected_by_chance
+        expected = "<0.001" if count < 0.001 else f"{count:.2g}" if count < 10 else f"{count:,.0f}"
+        place = "".join(c if c.isprintable() else " " for c in f"{a.document}, {a.citation}")
+        yield f"{rank:4}  {a.score:5.1f}  {expected:>9}  {a.reading:<{width}}  {a.pattern:<10}  {place}"
+
+
+def _messages(ranking: Ranking) -> Iterator[str]:
+    by_reason = defaultdict(list)
+    for key, reason in ranking.unranked.items():
+        by_reason[reason].append(key)
+    for reason, keys in by_reason.items():
+        more = f" and {len(keys) - 3} more" if len(keys) > 3 else ""
+        yield f"{', '.join(keys[:3])}{more}: not ranked. {reason}"
+    yield from (f"Warning: {warning}" for warning in ranking.warnings[:MOST_WARNINGS])
+    if len(ranking.warnings) > MOST_WARNINGS:
+        yield f"Warning: so do {len(ranking.warnings) - MOST_WARNINGS} more works."

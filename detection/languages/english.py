@@ -1,0 +1,19 @@
+from detection.languages.language import Language
+
+# Most English texts tell u from v and i from j, and a J is good evidence: so the older
+# spellings are alternatives at a cost, and the letters stay apart.
+LANGUAGE = Language(
+    "en",
+    "English",
+    spellings=(
+        ("j", "i", 0.1),
+        ("v", "u", 0.05),
+        ("u", "v", 0.05),
+        ("w", "v", 0.01),
+        ("(?<=.)i", "y", 0.01),
+        ("y$", "ie", 0.03),
+        ("(?<=..)ll$", "l", 0.05),
+        ("(?<=..[dklmnprt])$", "e", 0.01),
+    ),
+    signposts=("initial", "capitals", "letters", "spell", "anagram", "cipher"),
+)

@@ -1,0 +1,15 @@
+from detection.languages.language import U_AND_I, Language
+
+LANGUAGE = Language(
+    "fr",
+    "French",
+    same=U_AND_I,
+    spellings=(
+        ("w", "u", 0.2),
+        ("(?<=[aeou])i", "y", 0.1),
+        ("y", "i", 0.2),
+        ("(?<=..)ai(?=[st]$)", "oi", 0.1),
+        ("(?<=..)s$", "z", 0.02),
+    ),
+    signposts=("initiale", "lettres", "capitales", "anagramm"),
+)

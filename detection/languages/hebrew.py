@@ -1,0 +1,11 @@
+from detection.languages.language import Language
+
+LANGUAGE = Language(
+    "he",
+    "Hebrew",
+    same=dict(zip("ךםןףץ", "כמנפצ", strict=True)),
+    # Some ancient abecedaries put pe before ayin.
+    alphabets=("אבגדהוזחטיכלמנסעפצקרשת", "אבגדהוזחטיכלמנספעצקרשת"),
+    vowels="אהוי",
+    terms=("אקרוסטיכ",),
+)

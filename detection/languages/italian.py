@@ -1,0 +1,10 @@
+from detection.languages.language import U_AND_I, Language
+
+LANGUAGE = Language(
+    "it",
+    "Italian",
+    same=U_AND_I,
+    # Verse drops a final vowel after l, m, n or r.
+    spellings=(("(?<=.[aeiou][lmnr])[eo]$", "", 0.1), ("(?<=[aeiou])zi", "ti", 0.05)),
+    signposts=("lettere", "inizial", "capovers"),
+)

@@ -1,0 +1,15 @@
+from detection.languages.language import U_AND_I, Language
+
+LANGUAGE = Language(
+    "la",
+    "Latin",
+    same=U_AND_I,
+    # Medieval e for the diphthongs, ci for ti and i for y; archaic ei for long i.
+    spellings=(
+        ("[ao]e", "e", 0.1),
+        ("ti(?=[aeou])", "ci", 0.05),
+        ("y", "i", 0.2),
+        ("(?<=[^aeiou])i", "ei", 0.01),
+    ),
+    signposts=("litter", "margin", "signa", "notas", "primis", "aspice"),
+)

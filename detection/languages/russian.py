@@ -1,0 +1,17 @@
+from detection.languages.language import Language
+
+PRE_REFORM = {"ѣ": "е", "і": "и", "ѵ": "и", "ѳ": "ф", "ѡ": "о", "ѕ": "з"}
+# Scans and old typescripts put Latin letters for the Cyrillic ones that look the same.
+LOOK_ALIKE = dict(zip("aceiopx", "асеиорх", strict=True))
+
+LANGUAGE = Language(
+    "ru",
+    "Russian",
+    same=PRE_REFORM | LOOK_ALIKE,
+    # No word begins with ь, ъ or ы, so an acrostic leaves them out or makes do.
+    spellings=(("[ьъ]", "", 1.0), ("ы", "и", 0.3), ("э", "е", 0.1)),
+    alphabets=("абвгдежзиклмнопрстуфхцчшщэюя",),
+    vowels="аеиоуыэюя",
+    terms=("акростих", "краестроч", "краегран"),
+    signposts=("букв", "заглавн", "начальны"),
+)

@@ -1,0 +1,24 @@
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+from detection.patterns.pattern import Pattern
+from detection.ranker.shelf import Shelf
+from detection.ranker.strand import Strand
+
+ORDINALS = {2: "2nd", 3: "3rd"}
+
+
+def at_steps(shelf: Shelf, lines: Strand, steps: Iterable[int]) -> Iterator[Strand]:
+    places = shelf.places_in(lines)
+    for step in steps:
+        detail = f"every {ORDINALS.get(step, f'{step}th')} line"
+        for phase in range(step):
+            yield replace(lines.only(places % step == phase), detail=detail)
+
+
+PATTERN = Pattern(
+    "alternate",
+    "The initial of every second, third or fourth line",
+    lambda shelf: at_steps(shelf, shelf.initials, (2, 3, 4)),
+    ways=9,
+)

@@ -1,0 +1,20 @@
+"""For the patterns that read both ends of the lines."""
+
+from typing import Any
+
+import numpy as np
+
+from detection.ranker.shelf import Shelf
+from detection.ranker.strand import Source, Strand
+
+
+def both_ends(shelf: Shelf, rows: Any, final: Any, edges: Any) -> Strand:
+    """The initial or, where `final`, the last letter of those rows of `shelf.initials`."""
+    initials, finals = shelf.initials, shelf.finals
+    return Strand(
+        np.where(final, finals.letters[rows], initials.letters[rows]),
+        np.where(final, finals.offsets[rows], initials.offsets[rows]),
+        initials.lines[rows],
+        edges.astype(np.uint8),
+        np.where(final, Source.FINAL, Source.INITIAL).astype(np.uint8),
+    )

@@ -1,0 +1,51 @@
+from collections import defaultdict
+from functools import lru_cache
+from pathlib import Path
+
+import numpy as np
+
+from detection.languages.model import Shares
+from detection.patterns.openers import UNLISTED, first_words, surprise_of_units, word_tables
+from detection.patterns.pattern import Pattern
+from detection.ranker.runs import Floats
+from detection.ranker.shelf import Shelf
+from detection.ranker.strand import Edge
+from detection.ranker.weighing import Parted
+
+
+@lru_cache(maxsize=4)
+def _followed(code: str, path: Path) -> Shares:
+    """For each word, the share of the listed pairs that begin with it."""
+    totals: Shares = defaultdict(float)
+    for pair, share in word_tables(code, path)[2].items():
+        totals[pair.partition(" ")[0]] += share
+    return dict(totals)
+
+
+def weigh(shelf: Shelf, parted: Parted) -> tuple[Parted, Floats]:
+    """A word's chance after the word before it in a sentence, against its chance as an opener."""
+    strand, model = parted.strand, (shelf.lexicon.language.code, shelf.lexicon.model_path)
+    words, openers, pairs = word_tables(*model)
+    followed = _followed(*model)
+    opens = strand.edges >= Edge.POEM
+    opens[parted.bounds[:-1][parted.bounds[:-1] < len(strand)]] = True
+    chances, before = [], ""
+    for word, fresh in zip(
+        np.array(strand.vocabulary, object)[strand.units], opens.tolist(), strict=True
+    ):
+        chance = words.get(word, UNLISTED)
+        if not fresh and (listed := followed.get(before)):
+            total = max(words.get(before, UNLISTED), listed / 0.85)
+            chance = (pairs.get(f"{before} {word}", 0.0) + (total - listed) * chance) / total
+        chances.append(chance)
+        before = word
+    return parted, surprise_of_units(parted, openers) + np.log(chances, dtype=np.float32)
+
+
+PATTERN = Pattern(
+    "first-word",
+    "The first word of each line",
+    lambda shelf: [first_words(shelf)],
+    weigh=weigh,
+    spells_words=False,
+)

@@ -1,0 +1,60 @@
+"""For the patterns that read more of a line's first word than its initial."""
+
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import replace
+from functools import cache, lru_cache
+from pathlib import Path
+
+import numpy as np
+
+from detection.languages import language
+from detection.languages.letters import WORD
+from detection.languages.model import Model, Shares
+from detection.ranker.runs import Floats
+from detection.ranker.shelf import Shelf
+from detection.ranker.strand import Strand
+from detection.ranker.surprise import surprise
+from detection.ranker.weighing import Parted
+
+UNLISTED = 1e-7  # the share of a word that the model lacks
+
+
+def first_words(shelf: Shelf, cut: Callable[[str], str] = str) -> Strand:
+    """The strand of initials, with what `cut` leaves of each first word as its unit."""
+    initials, spell = shelf.initials, shelf.lexicon.language.spell
+    heads = (shelf.raw[at : at + 64].decode(errors="ignore") for at in initials.offsets.tolist())
+    written = [match[0] if (match := WORD.match(head)) else head[0] for head in heads]
+    spelt = {word: cut(spell(word)) for word in dict.fromkeys(written)}
+    vocabulary = {unit: index for index, unit in enumerate(dict.fromkeys(spelt.values()))}
+    return replace(
+        initials,
+        lengths=np.array([len(word.encode()) for word in written], np.int32),
+        units=np.array([vocabulary[spelt[word]] for word in written], np.int32),
+        vocabulary=list(vocabulary),
+    )
+
+
+def surprise_of_units(parted: Parted, openers: Shares) -> Floats:
+    strand = parted.strand
+    usual = np.array([openers.get(unit, UNLISTED) for unit in strand.vocabulary], np.float32)
+    return surprise(strand.units, parted.bounds, usual)
+
+
+@lru_cache(maxsize=4)
+def word_tables(code: str, path: Path) -> tuple[Shares, Shares, Shares]:
+    """The shares of words in running text, of words at the start of a line, and of pairs."""
+    model, spell = Model.load(path), cache(language(code).spell)
+
+    def spelt(table: Shares) -> Shares:
+        merged: Shares = defaultdict(float)
+        for entry, share in table.items():
+            if share > UNLISTED:
+                merged[" ".join(map(spell, entry.split()))] += share
+        return dict(merged)
+
+    words, openers = spelt(model.words), spelt(model.openers)
+    # Any word may open a line, even if no text showed it there.
+    anywhere = 0.15 if openers else 1.0
+    openers = {w: anywhere * s + (1 - anywhere) * openers.get(w, 0) for w, s in words.items()}
+    return words, openers, spelt(model.pairs)

@@ -1,0 +1,20 @@
+from collections.abc import Iterator
+
+import numpy as np
+
+from detection.patterns.pattern import Pattern
+from detection.ranker.shelf import Shelf
+from detection.ranker.strand import Edge, Strand
+from detection.ranker.weighing import Parted
+
+
+def strands(shelf: Shelf) -> Iterator[Strand]:
+    for strand, detail in ((shelf.initials, "initials"), (shelf.finals, "finals")):
+        bounds = Parted.by_work(shelf, strand).bounds
+        order = np.repeat(bounds[:-1] + bounds[1:] - 1, np.diff(bounds)) - np.arange(len(strand))
+        # Read upwards, the edge before a letter is the one below its line.
+        below = np.append(strand.edges[1:], np.uint8(Edge.START))
+        yield strand.picked(order, edges=below[order], detail=detail)
+
+
+PATTERN = Pattern("reversed", "Initials or finals read upwards", strands, ways=2)

@@ -1,0 +1,38 @@
+from collections.abc import Iterator
+
+import numpy as np
+
+from corpora.work import Kind
+from detection.patterns.pattern import Pattern
+from detection.ranker.shelf import Shelf
+from detection.ranker.strand import Edge, Strand
+
+REPEAT = 1.5  # the evidence in each further stanza that keeps to the same letter
+
+
+def stanza_initials(shelf: Shelf) -> Strand:
+    lines = shelf.initials
+    opens = (lines.edges >= Edge.STANZA) & (shelf.kinds.take(lines.lines) == Kind.VERSE)
+    return lines.only(opens).coarse(below=Edge.POEM)
+
+
+def strands(shelf: Shelf) -> Iterator[Strand]:
+    stanzas = stanza_initials(shelf)
+    yield stanzas
+
+    # A poet may dwell on each letter for the same number of stanzas.
+    changes = np.diff(stanzas.letters, prepend=0).astype(bool) | (stanzas.edges >= Edge.POEM)
+    firsts = np.flatnonzero(changes)
+    sizes = np.diff(firsts, append=len(stanzas))
+    edges = stanzas.edges[firsts]
+    edges = np.where(np.diff(sizes, prepend=0) != 0, np.maximum(edges, Edge.LACUNA), edges)
+    dwelt = sizes > 1
+    yield stanzas.picked(
+        firsts[dwelt],
+        edges=edges[dwelt].astype(np.uint8),
+        bonus=(REPEAT * np.minimum(sizes[dwelt] - 1, 3)).astype(np.float32),
+        detail="several stanzas to a letter",
+    )
+
+
+PATTERN = Pattern("stanza", "The initial of each stanza", strands)

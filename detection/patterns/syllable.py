@@ -1,0 +1,64 @@
+import re
+from collections import defaultdict
+from collections.abc import Callable
+from functools import cache, lru_cache
+from pathlib import Path
+
+import numpy as np
+
+from detection.languages import language
+from detection.languages.model import Shares
+from detection.patterns.openers import first_words, surprise_of_units, word_tables
+from detection.patterns.pattern import Pattern
+from detection.ranker.runs import Floats
+from detection.ranker.shelf import Shelf
+from detection.ranker.strand import Edge
+from detection.ranker.weighing import Parted
+
+
+@cache
+def _cutter(code: str) -> Callable[[str], str]:
+    """A first syllable takes the next consonant if another follows, unless that is l, r or h."""
+    vowels = language(code).vowels
+    syllable = re.compile(
+        f"(?:qu|u(?=[{vowels}])|[^{vowels}]*)[{vowels}]+"
+        f"(?:[^{vowels}]+$|[^{vowels}](?=[^{vowels}lrhλρлр])|(?<=.)[lrnmλρνμлрнм](?=[^{vowels}]))?"
+    )
+    return lambda word: (match[0] if (match := syllable.match(word)) else word)[:6]
+
+
+@lru_cache(maxsize=4)
+def _syllables(code: str, path: Path) -> Shares:
+    shares: Shares = defaultdict(float)
+    for word, share in word_tables(code, path)[1].items():
+        shares[_cutter(code)(word)] += share
+    return dict(shares)
+
+
+def weigh(shelf: Shelf, parted: Parted) -> tuple[Parted, Floats]:
+    """Spell the syllables out, and share each one's surprise among its letters."""
+    strand, lexicon = parted.strand, shelf.lexicon
+    worth = surprise_of_units(parted, _syllables(lexicon.language.code, lexicon.model_path))
+    table = np.zeros((len(strand.vocabulary), 6), np.uint16)
+    for row, syllable in zip(table, strand.vocabulary, strict=True):
+        row[: len(syllable)] = lexicon.encode(syllable)
+    spelt = table[strand.units]
+    rows, places = np.nonzero(spelt)
+    first, lines = shelf.letters.first, strand.lines[rows]
+    letters = strand.picked(
+        rows,
+        letters=spelt[rows, places],
+        offsets=shelf.letters.offsets[np.minimum(first[lines] + places, first[lines + 1] - 1)],
+        edges=np.where(places, np.uint8(Edge.INSIDE), strand.edges[rows]),
+        lengths=None,
+    )
+    worth = worth[rows] / np.count_nonzero(spelt, axis=1)[rows].astype(np.float32)
+    return Parted(letters, np.searchsorted(rows, parted.bounds), parted.works), worth
+
+
+PATTERN = Pattern(
+    "syllable",
+    "The first syllable of each line",
+    lambda shelf: [first_words(shelf, _cutter(shelf.lexicon.language.code))],
+    weigh=weigh,
+)

@@ -1,0 +1,3 @@
+from detection.patterns.pattern import Pattern
+
+PATTERN = Pattern("telestich", "The last letter of each line", lambda shelf: [shelf.finals])

@@ -1,0 +1,1 @@
+"""The compiled ranker. docs/method.md explains the model."""

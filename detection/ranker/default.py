@@ -1,0 +1,85 @@
+"""The default method: words, names, layout and cues against the letters nearby."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from detection.patterns.pattern import Pattern
+from detection.ranker import priors
+from detection.ranker.cues import WORTH, find_cues
+from detection.ranker.names import Mentions, match_names, mentions
+from detection.ranker.runs import Floats, Priors, Runs, best_runs
+from detection.ranker.shelf import Shelf
+from detection.ranker.trie import NO_WORD, NODE
+from detection.ranker.weighing import Parted
+
+# A trie whose only word is the letter 2, which costs nothing.
+_ANY_CELL = np.array([(1, 0, NO_WORD, NO_WORD)] * 3 + [(0, 2, 0, 0)], NODE)
+_ANY_CELL.flags.writeable = False  # like a memory-mapped trie, so that one compiled kernel serves
+
+
+@dataclass(frozen=True, slots=True)
+class Found:
+    """The runs of one strand, with all that went into their scores."""
+
+    pattern: Pattern
+    parted: Parted
+    worth: Floats
+    priors: Priors
+    runs: Runs
+    cues: NDArray[np.uint8]
+    scores: NDArray[np.float64]
+
+
+class DefaultMethod:
+    def __init__(self, shelf: Shelf, *, cues: bool) -> None:
+        self.shelf, self.cues = shelf, cues
+        self.priors = priors.for_words(shelf.lexicon.frequencies.shape[1])
+
+    @cached_property
+    def mentions(self) -> Mentions:
+        return mentions(self.shelf)
+
+    def find(self, pattern: Pattern, parted: Parted, floor: float) -> Found:
+        return self.read(pattern, *pattern.weigh(self.shelf, parted), floor)
+
+    def read(self, pattern: Pattern, parted: Parted, worth: Floats, floor: float) -> Found:
+        shelf, strand, lexicon = self.shelf, parted.strand, self.shelf.lexicon
+        if pattern.spells_words:
+            letters, nodes, odds = strand.letters, lexicon.nodes, self.priors
+            names = match_names(
+                letters,
+                strand.lines,
+                parted.bounds,
+                parted.works,
+                self.mentions,
+                shelf.text,
+                lexicon.symbols,
+                shelf.kinds,
+                shelf.first_lines,
+            )
+        else:
+            letters, nodes, odds = np.full(len(strand), 2, np.uint16), _ANY_CELL, priors.FOR_CELLS
+            names = no_names(len(strand))
+        runs = best_runs(
+            letters,
+            worth,
+            strand.edges,
+            parted.bounds,
+            *names,
+            nodes,
+            lexicon.speller,
+            odds,
+            floor - pattern.odds,
+        )
+        cues = np.zeros(len(runs.starts), np.uint8)
+        if self.cues and len(cues):
+            cues = find_cues(shelf, strand, runs.starts, runs.stops)
+        scores = runs.scores + pattern.odds + WORTH[cues]
+        return Found(pattern, parted, worth, odds, runs, cues, scores)
+
+
+def no_names(size: int) -> tuple[NDArray[np.uint8], Floats]:
+    return np.zeros(size, np.uint8), np.zeros(size, np.float32)

@@ -1,0 +1,147 @@
+"""From a run of a strand to an Acrostic that a scholar can read and cite."""
+
+import unicodedata
+from bisect import bisect_right
+
+import numpy as np
+
+from corpora.work import Mark, Work
+from detection.acrostic import Acrostic, Cell
+from detection.languages.letters import capitals, fold, plain
+from detection.ranker.cues import CUES, WORTH
+from detection.ranker.default import Found
+from detection.ranker.priors import FOR_PAPER
+from detection.ranker.runs import INTRUDING, MISSING, NAMED, WRONG
+from detection.ranker.shelf import Shelf
+from detection.ranker.strand import Edge
+
+_FAULTS = {
+    WRONG: "The letter at {} is taken to be wrong.",
+    MISSING: "A line is taken to be missing before {}.",
+    INTRUDING: "The line at {} is passed over.",
+}
+
+
+class Describer:
+    """What all the runs of one strand need is worked out once."""
+
+    def __init__(self, shelf: Shelf, found: Found) -> None:
+        self.shelf, self.found, self.strand = shelf, found, found.parted.strand
+        self.first_lines = shelf.first_lines.tolist()
+
+    def __call__(self, run: int) -> Acrostic:
+        found, shelf = self.found, self.shelf
+        span = slice(int(found.runs.starts[run]), int(found.runs.stops[run]))
+        lines = self.strand.lines[span]
+        index = bisect_right(self.first_lines, lines[0]) - 1
+        work = shelf.works[index]
+        cells, texts, quotation = self._cells(span, self.first_lines[index])
+        notes = [note for cue, (_, note) in CUES.items() if cue.value & int(found.cues[run])]
+        marks = shelf.rows["marks"][lines].tolist()
+        if max(marks) > Mark.SET_OFF:
+            notes += _editorial_notes(work, cells, marks, quotation)
+        faults = found.runs.faults[span].tolist()
+        for start, fault in enumerate(faults):
+            if fault:
+                notes.append(
+                    _FAULTS[fault & 3].format(work.citation(cells[start + fault // 4].line))
+                )
+        first = min(quotation)
+        return Acrostic(
+            work=work.key,
+            document=work.document_at(first).title,
+            citation=work.citation(first),
+            language=shelf.lexicon.language.code,
+            pattern=found.pattern.name,
+            detail=self.strand.detail,
+            letters=capitals("".join(texts)),
+            reading=capitals(self._reading(span, texts)),
+            score=float(found.scores[run]),
+            cells=cells,
+            quotation=dict(sorted(quotation.items())),
+            evidence=self._evidence(run, span, len(faults) - faults.count(0)),
+            notes=notes,
+        )
+
+    def _cells(self, span: slice, top: int) -> tuple[list[Cell], list[str], dict[int, str]]:
+        shelf, strand, raw = self.shelf, self.strand, self.shelf.raw
+        lines, offsets = strand.lines[span], strand.offsets[span].tolist()
+        sizes = [0] * len(offsets) if strand.lengths is None else strand.lengths[span].tolist()
+        starts, ends = shelf.starts[lines].tolist(), shelf.ends[lines].tolist()
+        cells, texts, quotation = [], [], {}
+        rows = zip((lines - top).tolist(), offsets, sizes, starts, ends, strict=True)
+        for line, offset, size, start, end in rows:
+            if line not in quotation:
+                quotation[line] = _composed(raw[start:end])
+            column = len(_composed(raw[start:offset])) if offset > start else 0
+            length = len(_composed(raw[offset : offset + size])) if size else 1
+            cells.append(Cell(line, column, length))
+            texts.append(quotation[line][column : column + length])
+        return cells, texts, quotation
+
+    def _reading(self, span: slice, texts: list[str]) -> str:
+        if not self.found.pattern.spells_words:
+            return ("" if self.strand.lengths is None else " ").join(texts)
+        words = self.found.runs.words[span].tolist()
+        starts = [start for start, word in enumerate(words) if word]
+        spellings = [
+            self.shelf.lexicon.spelling(words[start])
+            if words[start] > 0
+            else plain("".join(texts[start:stop]))
+            for start, stop in zip(starts, [*starts[1:], None], strict=True)
+        ]
+        if self.found.priors is FOR_PAPER:
+            return "".join(spellings).replace("▁", " ").strip()
+        return " ".join(spellings)
+
+    def _evidence(self, run: int, span: slice, faults: int) -> dict[str, float]:
+        found, strand, priors = self.found, self.strand, self.found.priors
+        score = float(found.scores[run])
+        if priors is FOR_PAPER:
+            return {"words": score}
+        edges, bounds = strand.edges[span], found.parted.bounds
+        last = bounds[bounds.searchsorted(span.stop)] == span.stop
+        after = Edge.START if last else strand.edges[span.stop]
+        layout = priors.opening[edges[0]] + priors.closing[after] + priors.crossing[edges[1:]].sum()
+        evidence = {
+            "boundaries": float(layout),
+            "mended lines": faults * priors.fault,
+            "cues": float(WORTH[found.cues[run]]),
+            "pattern": found.pattern.odds,
+        }
+        if found.pattern.spells_words and strand.units is None:
+            source = strand.source if isinstance(strand.source, int) else strand.source[span]
+            usual = np.log(self.shelf.lexicon.frequencies[source, strand.letters[span]])
+            evidence["nearby letters"] = float((found.worth[span] + usual).sum())
+        named = NAMED in found.runs.words[span].tolist()
+        words = "words, with a name from the work" if named else "words"
+        rest = {kind: worth for kind, worth in evidence.items() if worth}
+        return {words: score - sum(rest.values()), **rest}
+
+
+def _composed(text: bytes) -> str:
+    return unicodedata.normalize("NFC", text.decode())
+
+
+def _editorial_notes(
+    work: Work, cells: list[Cell], marks: list[int], quotation: dict[int, str]
+) -> list[str]:
+    notes = {}
+    for cell, mark in zip(cells, marks, strict=True):
+        where, text = work.citation(cell.line), quotation[cell.line]
+        if mark & Mark.DELETED:
+            notes[f"It rests on {where}, which the editor deletes."] = True
+        for column, lemma, reading, witnesses in work.variants.get(cell.line, ()):
+            other = text[:column] + reading + " " * (not lemma) + text[column + len(lemma) :]
+            before, after = text[: cell.column + cell.length], text[cell.column :]
+            touches = column <= cell.column < column + max(len(lemma), 1)
+            kept = (
+                fold(other).startswith(fold(before))
+                if len(before) < len(after)
+                else fold(other).endswith(fold(after))
+            )
+            if touches and not kept:
+                by = f" ({witnesses})" if witnesses else ""
+                variant = f"“{reading}”" if reading else "nothing"
+                notes[f"It rests on “{lemma}” at {where}; a variant has {variant}{by}."] = True
+    return list(notes)

@@ -1,0 +1,131 @@
+"""A language's model in the form that the kernels read, memory-mapped from the cache."""
+
+import hashlib
+import json
+import shutil
+import tempfile
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from acrostica.errors import Refusal
+from acrostica.home import cache_folder
+from detection.languages import language, model, shipped
+from detection.languages.language import Language
+
+# Symbol 0 is for what is no letter, and this one for a letter that the language lacks.
+FOREIGN = 1
+_RECIPE = ("compiling.py", "speller.py", "trie.py", "../languages/letters.py")
+
+
+@dataclass(frozen=True)
+class Lexicon:
+    language: Language
+    digest: str  # of the model, the spelling rules and the scholar's own words
+    model_path: Path
+    folder: Path
+
+    def _array(self, name: str) -> NDArray[Any]:
+        return np.asarray(np.load(self.folder / f"{name}.npy", mmap_mode="r"))
+
+    @cached_property
+    def symbols(self) -> NDArray[np.uint16]:
+        """The symbol of each code point of the basic plane."""
+        return self._array("symbols")
+
+    @cached_property
+    def capitals(self) -> NDArray[np.uint8]:
+        """For each pair of bytes, whether a capital letter may begin with it."""
+        return self._array("capitals")
+
+    @cached_property
+    def nodes(self) -> NDArray[Any]:
+        return self._array("nodes")
+
+    @cached_property
+    def speller(self) -> NDArray[np.uint8]:
+        return self._array("speller")
+
+    @cached_property
+    def frequencies(self) -> NDArray[np.float32]:
+        """Of each symbol, in a row for each strand.Source."""
+        return self._array("frequencies")
+
+    @cached_property
+    def common(self) -> dict[str, float]:
+        """The commonest words, with their shares."""
+        return json.loads((self.folder / "common.json").read_bytes())
+
+    @cached_property
+    def _spellings(self) -> tuple[NDArray[np.uint32], NDArray[np.uint8]]:
+        return self._array("spelling_at"), self._array("spellings")
+
+    def spelling(self, node: int) -> str:
+        """The usual spelling of the word that ends at a node."""
+        offsets, text = self._spellings
+        at = int(offsets[node])
+        return text[at : at + 160].tobytes().partition(b"\n")[0].decode()
+
+    def encode(self, text: str) -> list[int]:
+        return [int(self.symbols[min(ord(c), 0xFFFF)]) for c in self.language.spell(text)]
+
+
+def load_lexicon(
+    code: str, method: str = "default", words: tuple[str, ...] = (), greek: bool = False
+) -> Lexicon:
+    path = model_path(code, method)
+    return _compiled(code, method, words, greek, path, path.stat().st_mtime_ns)
+
+
+def model_path(code: str, method: str) -> Path:
+    """A model of wordfreq's words alone is made when it is first wanted."""
+    if path := model.find(code, method):
+        return path
+    path = cache_folder() / "models" / f"{code}.{method}.json.xz"
+    if not path.exists():
+        from detection.languages import training
+
+        listed = training.wordfreq_words(code) if method == "default" else {}
+        if default := method == "paper" and model_path(code, "default"):
+            training.train_pieces(language(code), model.Model.load(default).words).save(path)
+        elif listed:
+            training.train(training.Tally(), listed, {}).save(path)
+        else:
+            raise Refusal(
+                f"There is no model for the language {code!r}: use {', '.join(shipped())} or "
+                "another language of wordfreq, or make one with `acrostica train`."
+            )
+    return path
+
+
+@lru_cache(maxsize=64)
+def _compiled(
+    code: str, method: str, words: tuple[str, ...], greek: bool, path: Path, _changed: int
+) -> Lexicon:
+    rules = language(code)
+    greek_path = model_path("grc", "default") if greek else None
+    digest = hashlib.sha256(repr((rules, method, words)).encode())
+    for part in filter(None, (path, greek_path)):
+        digest.update(part.read_bytes())
+    recipe = digest.copy()
+    for name in _RECIPE:
+        recipe.update((Path(__file__).parent / name).read_bytes())
+    folder = cache_folder() / "lexicons" / f"{code}-{recipe.hexdigest()[:16]}"
+    if not folder.exists():
+        from detection.ranker.compiling import compile_lexicon
+
+        folder.parent.mkdir(parents=True, exist_ok=True)
+        draft = Path(tempfile.mkdtemp(dir=folder.parent, prefix="draft-"))
+        try:
+            compile_lexicon(draft, rules, path, method == "paper", words, greek_path)
+            draft.rename(folder)
+        except OSError:
+            if not folder.exists():  # else another process was quicker
+                raise
+        finally:
+            shutil.rmtree(draft, ignore_errors=True)
+    return Lexicon(rules, digest.hexdigest()[:16], path, folder)

@@ -1,0 +1,164 @@
+"""Finding in a strand the names that the work itself contains."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from acrostica.compiled import inlined, kernel
+from corpora.work import Kind
+from detection.ranker.shelf import Indices, Shelf
+from detection.ranker.text import Bytes, Symbols, point_at, read_word
+
+STEM = 4  # the fewest letters by which a name is known
+NEAR = 25  # lines
+HEADING = 4  # a word of a heading counts as this many mentions
+# The shares of hidden words that are names from nearby, from anywhere in the work, and from
+# its title or author.
+FROM_NEARBY, FROM_WORK, FROM_TITLE = 0.12, 0.1, 0.05
+OTHER_ENDING = 0.2  # for each letter of a name that is dropped
+
+
+class Mentions(NamedTuple):
+    """Capitalised words, and all the words of headings, titles and speakers."""
+
+    keys: NDArray[np.uint32]  # of their first letters
+    offsets: Indices
+    lines: Indices  # -1 in a title
+    first: NDArray[np.int64]  # of each work
+    weight_before: Indices  # each line
+
+
+def mentions(shelf: Shelf) -> Mentions:
+    lexicon = shelf.lexicon
+    return Mentions(
+        *_mentions(
+            shelf.text,
+            lexicon.symbols,
+            lexicon.capitals,
+            shelf.rows_strand.offsets,
+            shelf.ends,
+            shelf.kinds,
+            shelf.first_lines,
+            shelf.captions,
+        )
+    )
+
+
+@inlined
+def _key(letters: Symbols, at: int) -> int:
+    mixed = ((letters[at] * 67 + letters[at + 1]) * 67 + letters[at + 2]) * 67 + letters[at + 3]
+    return (mixed * 0x9E3779B1 >> 12) & 0xFFFFFFFF
+
+
+@kernel
+def _mentions(
+    text: Bytes,
+    symbols: Symbols,
+    capitals: Bytes,
+    starts: Indices,
+    ends: Indices,
+    kinds: Bytes,
+    first_lines: NDArray[np.int64],
+    captions: NDArray[np.int64],
+) -> Any:
+    room = len(text) // (STEM + 1) + len(starts) + 1
+    keys, offsets = np.empty(room, np.uint32), np.empty(room, np.int32)
+    lines, first = np.empty(room, np.int32), np.zeros(len(first_lines), np.int64)
+    weight_before = np.zeros(len(starts) + 1, np.int32)
+    word = np.empty(STEM, np.uint16)
+    count = 0
+    for work in range(len(first_lines) - 1):
+        for line in range(first_lines[work] - 1, first_lines[work + 1]):
+            title, before = line < first_lines[work], count
+            at, end = (captions[work], captions[work + 1])
+            if not title:
+                at, end = int(starts[line]), int(ends[line])
+            every_word = title or kinds[line] >= Kind.HEADING
+            if not every_word:
+                at += 1  # a line's first word has its capital anyway
+            while at < end:
+                if not every_word:
+                    at = _next_capital(text, capitals, at, end)
+                    if at == end:
+                        break
+                length, after = read_word(text, symbols, at, word)
+                if length == STEM and (every_word or _within_sentence(text, at)):
+                    keys[count], offsets[count] = _key(word, 0), at
+                    lines[count] = -1 if title else line
+                    count += 1
+                at = after if length else point_at(text, at)[1]
+            if not title:
+                weight = HEADING if kinds[line] == Kind.HEADING else 1
+                weight_before[line + 1] = weight_before[line] + weight * (count - before)
+        first[work + 1] = count
+    return keys[:count], offsets[:count], lines[:count], first, weight_before
+
+
+@inlined
+def _next_capital(text: Bytes, capitals: Bytes, at: int, end: int) -> int:
+    for offset in range(np.uint64(at), np.uint64(end)):
+        pair = np.uint64(text[offset]) << np.uint64(8) | np.uint64(text[offset + np.uint64(1)])
+        if capitals[pair]:
+            return np.int64(offset)  # type: ignore[return-value]
+    return end
+
+
+@inlined
+def _within_sentence(text: Bytes, at: int) -> bool:
+    if text[at - 1] == 32:
+        return text[at - 2] != 33 and text[at - 2] != 63  # a full stop may be that of "Mr."
+    return text[at - 1] < 65 or text[at - 1] == 95 or text[at - 1] == 0x99
+
+
+@kernel
+def match_names(
+    letters: Symbols,
+    lines: Indices,
+    bounds: NDArray[np.int64],
+    works: NDArray[np.int64],
+    found: Mentions,
+    text: Bytes,
+    symbols: Symbols,
+    kinds: Bytes,
+    first_lines: NDArray[np.int64],
+) -> Any:
+    """For each letter, the length of the likeliest name that begins there, and its share."""
+    keys, offsets, mention_lines, first, weight_before = found
+    lengths, shares = np.zeros(len(letters), np.uint8), np.zeros(len(letters), np.float32)
+    latest, earlier = np.full(1 << 16, -1, np.int32), np.empty(len(letters), np.int32)
+    stems = np.empty(len(letters), np.uint32)
+    word = np.empty(32, np.uint16)
+    for part in range(len(works)):
+        low, high, work = bounds[part], bounds[part + 1], works[part]
+        if high - low < STEM:
+            continue
+        for at in range(low, high - STEM + 1):
+            stems[at] = key = _key(letters, at)
+            earlier[at], latest[key & 0xFFFF] = latest[key & 0xFFFF], at
+        top, bottom = first_lines[work], first_lines[work + 1]
+        for mention in range(first[work], first[work + 1]):
+            at, line, size = latest[keys[mention] & 0xFFFF], mention_lines[mention], 0
+            while at >= low:
+                if stems[at] == keys[mention]:
+                    size = size or read_word(text, symbols, offsets[mention], word)[0]
+                    length = 0
+                    while length < min(size, high - at) and letters[at + length] == word[length]:
+                        length += 1
+                    if length >= max(STEM, size - 2, lengths[at]):
+                        share = FROM_TITLE / 4
+                        if line >= 0:
+                            share = FROM_WORK / (first[work + 1] - first[work] + 20)
+                            here, there = lines[at], lines[at + length - 1]
+                            here, there = min(here, there), max(here, there)
+                            # A mention in the very lines is an echo, and counts as a cue.
+                            if here - NEAR <= line < here or there < line <= there + NEAR:
+                                around = weight_before[min(there + NEAR + 1, bottom)]
+                                around -= weight_before[max(here - NEAR, top)]
+                                weight = HEADING if kinds[line] == Kind.HEADING else 1
+                                share += FROM_NEARBY * weight / (around + 10)
+                        shares[at] *= length == lengths[at]
+                        shares[at] += share * OTHER_ENDING ** (size - length)
+                        lengths[at] = length
+                at = earlier[at]
+    return lengths, shares

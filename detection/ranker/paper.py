@@ -1,0 +1,82 @@
+"""The method of Fedchin, Cooperman, Chaudhuri and Dexter (2025), with AcrosticSleuth's guards."""
+
+from collections import Counter
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from detection.patterns.pattern import Pattern
+from detection.ranker.default import Found, no_names
+from detection.ranker.lexicon import FOREIGN
+from detection.ranker.priors import FOR_PAPER
+from detection.ranker.runs import Floats, Runs, best_runs
+from detection.ranker.shelf import Shelf
+from detection.ranker.strand import Source
+from detection.ranker.surprise import TRUST
+from detection.ranker.text import Bytes, Symbols
+from detection.ranker.weighing import Parted
+
+LONGEST_RUN = 50
+LONGEST_PERIOD = 6
+
+
+def initials_of(shelf: Shelf) -> Counter[str]:
+    """Keyed by language and symbol, so that counts from anywhere can be added up."""
+    counts = np.bincount(shelf.rows_strand.letters[shelf.is_text])
+    code = shelf.lexicon.language.code
+    return Counter({f"{code} {symbol}": int(n) for symbol, n in enumerate(counts) if n})
+
+
+class PaperMethod:
+    def __init__(self, shelf: Shelf, initials: Mapping[str, int]) -> None:
+        self.lexicon = lexicon = shelf.lexicon
+        counts = lexicon.frequencies * TRUST  # which matters only in a very small corpus
+        symbols = range(counts.shape[1])
+        counts[Source.INITIAL] += [initials.get(f"{lexicon.language.code} {n}", 0) for n in symbols]
+        self.surprise = -np.log(counts / counts.sum(axis=1, keepdims=True)).astype(np.float32)
+
+    def find(self, pattern: Pattern, parted: Parted, floor: float) -> Found:
+        return self.read(pattern, parted, self.weigh(parted), floor)
+
+    def weigh(self, parted: Parted) -> Floats:
+        return self.surprise[parted.strand.source, parted.strand.letters]
+
+    def read(self, pattern: Pattern, parted: Parted, worth: Floats, floor: float) -> Found:
+        strand = parted.strand
+        letters = np.where(repetitive(strand.letters, parted.bounds), FOREIGN, strand.letters)
+        letters = letters.astype(np.uint16)
+        runs = self._runs(letters, worth, strand.edges, parted.bounds, floor)
+        for run in np.flatnonzero(runs.stops - runs.starts > LONGEST_RUN):
+            # Its best stretch within the cap takes the place of a run that is too long.
+            firsts = np.arange(runs.starts[run], runs.stops[run] - LONGEST_RUN + 1)
+            at = (firsts[:, None] + np.arange(LONGEST_RUN)).ravel()
+            bounds = np.arange(0, len(at) + 1, LONGEST_RUN)
+            capped = self._runs(letters[at], worth[at], strand.edges[at] & 7, bounds, -99.0)
+            best = capped.scores.argmax()
+            start, stop = capped.starts[best], capped.stops[best]
+            runs.starts[run], runs.stops[run] = at[start], at[stop - 1] + 1
+            runs.scores[run] = capped.scores[best]
+            runs.words[at[start:stop]] = capped.words[start:stop]
+        cues = np.zeros(len(runs.starts), np.uint8)
+        return Found(pattern, parted, worth, FOR_PAPER, runs, cues, runs.scores)
+
+    def _runs(
+        self, letters: Symbols, worth: Floats, edges: Bytes, bounds: Any, floor: float
+    ) -> Runs:
+        nodes, speller, names = self.lexicon.nodes, self.lexicon.speller, no_names(len(letters))
+        return best_runs(letters, worth, edges, bounds, *names, nodes, speller, FOR_PAPER, floor)
+
+
+def repetitive(letters: Symbols, bounds: NDArray[np.int64]) -> NDArray[np.bool_]:
+    """Letters that begin a third round of a short period, as the last of AAA or ABABA does."""
+    place = np.arange(len(letters)) - np.repeat(bounds[:-1], np.diff(bounds))
+    marked = np.zeros(len(letters), np.bool_)
+    for period in range(1, LONGEST_PERIOD + 1):
+        same = letters == np.roll(letters, period)
+        streak = same & (place >= 2 * period)
+        for back in range(1, period + 1):
+            streak[back:] &= same[:-back]
+        marked |= streak
+    return marked

@@ -1,0 +1,216 @@
+"""Works of one language packed together, so that a kernel is called once for all of them."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from acrostica.compiled import inlined, kernel
+from corpora.work import LINE, Break, Kind, Work
+from detection.ranker.lexicon import FOREIGN, Lexicon
+from detection.ranker.strand import Edge, Source, Strand
+from detection.ranker.text import Bytes, Symbols, is_accent, point_at, step_back
+
+Indices = NDArray[np.int32]
+_EDGE_OF_BREAK = np.zeros(len(Break), np.uint8)
+_EDGE_OF_BREAK[[Break.STANZA, Break.POEM, Break.SECTION, Break.LACUNA]] = (
+    Edge.STANZA,
+    Edge.POEM,
+    Edge.POEM,
+    Edge.LACUNA,
+)
+_EDGE_AFTER = np.zeros(0x10000, np.uint8)
+_EDGE_AFTER[[*map(ord, ";:·\u0387\u037e；")]] = Edge.PAUSE
+_EDGE_AFTER[[*map(ord, ".!?…。！？׃।")]] = Edge.SENTENCE
+
+
+class Letters(NamedTuple):
+    """Every letter of the shelf. Those of line n run from `first[n]` up to `first[n + 1]`."""
+
+    offsets: Indices
+    symbols: Symbols
+    gaps: NDArray[np.uint8]  # 0 within a word, else 1 + the edge that the punctuation makes
+    first: Indices
+
+
+class Shelf:
+    def __init__(self, works: Sequence[Work], lexicon: Lexicon) -> None:
+        self.works, self.lexicon = works, lexicon
+        parts = [work.text for work in works]
+        parts += [f"\n{work.title} {work.author}\n".encode(errors="replace") for work in works]
+        self.raw = b"".join([*parts, b"\n\n\n\n"])
+        self.text = np.frombuffer(self.raw, np.uint8)
+        offsets = np.cumsum([0, *map(len, parts)])
+        self.captions = offsets[len(works) :]  # where each work's title and author lie
+        tables = [work.table for work in works]
+        self.rows = np.frombuffer(b"".join(tables), LINE)
+        self.first_lines = np.cumsum([0, *map(len, tables)]) // LINE.itemsize
+        self.starts, self.ends, self.kinds, self.refrains, *initials = _survey(
+            self.text, lexicon.symbols, self.rows, self.first_lines, offsets, _EDGE_AFTER
+        )
+        letters, at, edges = initials
+        self.rows_strand = Strand(letters, at, np.arange(len(at), dtype=np.int32), edges)
+
+    @cached_property
+    def initials(self) -> Strand:
+        """Of the verse and printed lines. A paragraph parts them as the end of a poem does."""
+        every = self.rows_strand
+        parted = np.maximum(every.edges, (self.kinds == Kind.PARAGRAPH) * np.uint8(Edge.POEM))
+        return replace(every, edges=parted).only((self.kinds <= Kind.PRINTED) & (every.letters > 0))
+
+    @cached_property
+    def is_text(self) -> NDArray[np.bool_]:
+        """The lines that have letters and are no heading or speaker."""
+        return (self.kinds <= Kind.PARAGRAPH) & (self.rows_strand.letters > 0)
+
+    @cached_property
+    def text_lines(self) -> Strand:
+        return self.rows_strand.only(self.is_text)
+
+    def places_in(self, strand: Strand) -> NDArray[np.int64]:
+        """How many letters of the same work stand before each letter."""
+        bounds = np.searchsorted(strand.lines, self.first_lines)
+        return np.arange(len(strand)) - np.repeat(bounds[:-1], np.diff(bounds))
+
+    @cached_property
+    def places(self) -> NDArray[np.int64]:
+        return self.places_in(self.initials)
+
+    @cached_property
+    def letters(self) -> Letters:
+        return Letters(
+            *_spell_out(self.text, self.lexicon.symbols, self.starts, self.ends, _EDGE_AFTER)
+        )
+
+    @cached_property
+    def widths(self) -> Indices:
+        """How many letters each line of `initials` has."""
+        return np.diff(self.letters.first)[self.initials.lines]
+
+    def letter_of_lines(self, place: Any, source: Source = Source.LETTER) -> Strand:
+        """Letter `place` of each line of `initials`, from 0. A line too short is a gap."""
+        initials, present = self.initials, place < self.widths
+        at = self.letters.first[initials.lines] + np.where(present, place, 0)
+        edges = np.where(present, initials.edges, np.maximum(initials.edges, Edge.LACUNA))
+        offsets, symbols = self.letters.offsets[at], self.letters.symbols[at]
+        return Strand(symbols, offsets, initials.lines, edges.astype(np.uint8), source).only(
+            present
+        )
+
+    @cached_property
+    def finals(self) -> Strand:
+        return self.letter_of_lines(self.widths - 1, Source.FINAL)
+
+    @cached_property
+    def word_initials(self) -> Strand:
+        """Of every word of the text, with sentences and paragraphs as the edges."""
+        letters, every = self.letters, self.rows_strand
+        at = np.flatnonzero(letters.gaps)
+        lines = (np.searchsorted(letters.first, at, "right") - 1).astype(np.int32)
+        edges = np.where(at == letters.first[lines], every.edges[lines], letters.gaps[at] - 1)
+        # Headings without letters drop out here, so a work's first word must be told apart.
+        works = self.work_of(lines)
+        edges[np.flatnonzero(np.diff(works, prepend=-1))] = Edge.START
+        words = Strand(letters.symbols[at], letters.offsets[at], lines, edges, Source.WORD_INITIAL)
+        return words.only(self.is_text[lines])
+
+    def work_of(self, lines: Any) -> Any:
+        return np.searchsorted(self.first_lines, lines, "right") - 1
+
+
+@kernel
+def _survey(
+    text: Bytes,
+    symbols: Symbols,
+    rows: NDArray[Any],
+    first_lines: NDArray[np.int64],
+    bases: NDArray[np.int64],
+    edge_after: NDArray[np.uint8],
+) -> Any:
+    """Each line's place, initial and edge, and whether it repeats a line of its poem."""
+    count = len(rows)
+    starts, ends = np.empty(count, np.int32), np.empty(count, np.int32)
+    kinds, refrains = np.empty(count, np.uint8), np.zeros(count, np.bool_)
+    letters, offsets = np.zeros(count, np.uint16), np.empty(count, np.int32)
+    edges = np.empty(count, np.uint8)
+    recent = np.full(1024, -1, np.int32)
+    for work in range(len(first_lines) - 1):
+        pause, poem = Edge.START.value, first_lines[work]
+        for line in range(first_lines[work], first_lines[work + 1]):
+            row = rows[line]
+            start, end = bases[work] + row.start, bases[work] + row.end
+            starts[line], ends[line], kinds[line] = start, end, row.kind
+            edge = max(pause, _EDGE_OF_BREAK[row.before])
+            if row.kind == Kind.HEADING:
+                edge = max(edge, Edge.POEM.value)
+            edges[line] = edge
+            if edge >= Edge.POEM:
+                poem = line
+            at = start
+            while at < end:
+                point, after = point_at(text, at)
+                if symbols[point]:
+                    letters[line] = symbols[point]
+                    break
+                if point == 0x2026 and text[at - 1] == 0x5B and at > start:
+                    letters[line] = FOREIGN  # "[…]": the initial is lost
+                    break
+                at = after
+            offsets[line] = at
+            pause, last = _closing(text, symbols, at, end, edge_after)
+            if last - at >= 6:
+                slot = (text[at + 2] * 61 + text[at + 5] * 7 + text[last - 1] * 131) & 1023
+                slot = (slot + (last - at) * 37) & 1023
+                other = recent[slot]
+                if other >= poem and line - other < 200:
+                    refrains[line] = _same(text, offsets[other], at, last - at)
+                recent[slot] = line
+    return starts, ends, kinds, refrains, letters, offsets, edges
+
+
+@inlined
+def _closing(
+    text: Bytes, symbols: Symbols, start: int, end: int, edge_after: NDArray[np.uint8]
+) -> tuple[int, int]:
+    """The edge that a line's last punctuation makes, and the offset of its last letter."""
+    pause = 0
+    while end > start:
+        end = step_back(text, end)
+        point, _ = point_at(text, end)
+        if symbols[point]:
+            break
+        pause = max(pause, edge_after[point])
+    return pause, end
+
+
+@inlined
+def _same(text: Bytes, one: int, other: int, length: int) -> bool:
+    at = 0
+    while at < length and text[one + at] == text[other + at]:
+        at += 1
+    return at == length
+
+
+@kernel
+def _spell_out(
+    text: Bytes, symbols: Symbols, starts: Indices, ends: Indices, edge_after: NDArray[np.uint8]
+) -> Any:
+    offsets, letters = np.empty(len(text), np.int32), np.empty(len(text), np.uint16)
+    gaps, first = np.empty(len(text), np.uint8), np.zeros(len(starts) + 1, np.int32)
+    count = 0
+    for line in range(len(starts)):
+        at, gap = int(starts[line]), 1
+        while at < ends[line]:
+            point, after = point_at(text, at)
+            if symbols[point]:
+                offsets[count], letters[count], gaps[count] = at, symbols[point], gap
+                count += 1
+                gap = 1 if 0x3400 <= point < 0xA000 else 0  # an ideograph stands alone
+            elif not (is_accent(point) or point == 0x27 or point == 0x2019 or point == 0x2D):
+                gap = max(gap, 1 + edge_after[point])
+            at = after
+        first[line + 1] = count
+    return offsets[:count], letters[:count], gaps[:count], first

@@ -1,0 +1,29 @@
+"""A letter 4-gram model, which gives a price to names and forms that no list has."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from detection.ranker.trie import quantised
+
+# Five bits to a letter. Symbols are numbered commonest first, and the rarest share the last
+# class. Class 0 is the edge of a word.
+CLASSES = 32
+EVIDENCE = 50_000  # how many words' worth of trust the counts get against shorter contexts
+
+
+def train_speller(words: list[str], weights: NDArray[Any]) -> NDArray[np.uint8]:
+    """The cost of a class after three others, indexed by all four (Witten-Bell smoothing)."""
+    padded = "".join(f"\0\0\0{word}\0" for word in words).encode("utf-16-le")
+    classes = np.minimum(np.frombuffer(padded, np.uint16), CLASSES - 1).astype(np.int64)
+    grams = classes[:-3] << 15 | classes[1:-2] << 10 | classes[2:-1] << 5 | classes[3:]
+    each = np.repeat(weights / weights.sum() * EVIDENCE, [len(word) + 4 for word in words])[3:]
+    each[(grams & 1023) == 0] = 0  # the padding between words
+    counts = np.bincount(grams, each, CLASSES**4).reshape((CLASSES,) * 4)
+    chance = np.full(CLASSES, 1 / CLASSES)
+    for dropped in (3, 2, 1, 0):
+        seen = counts.sum(axis=tuple(range(dropped)))
+        novelty = np.minimum(seen, 1).sum(axis=-1, keepdims=True) + 1
+        chance = (seen + novelty * chance) / (seen.sum(axis=-1, keepdims=True) + novelty)
+    return quantised(-np.log(chance)).ravel()

@@ -1,0 +1,85 @@
+"""A strand: the letters that one pattern draws from some works, in reading order."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from enum import IntEnum
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from acrostica.compiled import kernel
+
+
+class Edge(IntEnum):
+    """What stands before a letter. Where lines are passed over, the greatest edge counts."""
+
+    RUN_ON = 0
+    PAUSE = 1
+    SENTENCE = 2
+    STANZA = 3
+    POEM = 4
+    LACUNA = 5  # no acrostic crosses this or the next
+    START = 6
+    INSIDE = 7  # none begins or ends here, as within a syllable
+
+
+# Added to an edge at which an acrostic may not begin, or not end.
+NO_OPENING, NO_CLOSING = 8, 16
+
+
+class Source(IntEnum):
+    """Where a letter is taken from, which decides how common it is by chance."""
+
+    INITIAL = 0
+    FINAL = 1
+    LETTER = 2
+    WORD_INITIAL = 3
+
+
+@dataclass(frozen=True, slots=True)
+class Strand:
+    """The arrays have an entry for each letter. Letters of one work stand together."""
+
+    letters: NDArray[np.uint16]
+    offsets: NDArray[np.int32]  # in the shelf's text
+    lines: NDArray[np.int32]  # of the shelf
+    edges: NDArray[np.uint8]
+    source: Source | NDArray[np.uint8] = Source.INITIAL
+    detail: str = ""
+    bonus: NDArray[np.float32] | None = None  # evidence that the layout itself gives
+    lengths: NDArray[np.int32] | None = None  # in bytes, where a cell is more than its letter
+    units: NDArray[np.int32] | None = None  # where cells are words: indices into `vocabulary`
+    vocabulary: Sequence[str] = ()
+
+    def __len__(self) -> int:
+        return len(self.letters)
+
+    def picked(self, which: Any, **changes: Any) -> "Strand":
+        """The letters at some indices, each with all that belongs to it."""
+        arrays = {name: getattr(self, name) for name in self.__slots__ if name not in changes}
+        picked = {name: a.take(which) for name, a in arrays.items() if isinstance(a, np.ndarray)}
+        return replace(self, **picked, **changes)
+
+    def only(self, keep: NDArray[np.bool_], **changes: Any) -> "Strand":
+        """The chosen letters, each with the greatest edge since the one chosen before it."""
+        which, edges = _thread(keep, self.edges)
+        return self.picked(which, edges=edges, **changes)
+
+    def coarse(self, below: Edge) -> "Strand":
+        """For strands in which every letter begins a stanza or the like, which is then no news."""
+        edges = np.where(self.edges < below, np.uint8(Edge.PAUSE), self.edges)
+        return replace(self, edges=edges)
+
+
+@kernel
+def _thread(keep: NDArray[np.bool_], edges: NDArray[np.uint8]) -> Any:
+    which = np.empty(len(keep) + 1, np.int64)
+    threaded = np.empty(len(keep) + 1, np.uint8)
+    count, edge = 0, 0
+    for index in range(len(keep)):
+        edge = max(edge, edges[index])
+        which[count], threaded[count] = index, edge
+        count += keep[index]
+        edge *= not keep[index]
+    return which[:count], threaded[:count]

@@ -1,0 +1,52 @@
+"""Stepping through UTF-8 in compiled code."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from acrostica.compiled import inlined
+
+Bytes = NDArray[np.uint8]
+Symbols = NDArray[np.uint16]
+
+
+@inlined
+def point_at(text: Bytes, at: int) -> tuple[int, int]:
+    """The code point at an offset, and the next offset. Past the basic plane, a stand-in."""
+    lead = int(text[at])
+    if lead < 0x80:
+        return lead, at + 1
+    second = int(text[at + 1]) & 63
+    if lead < 0xE0:
+        return (lead & 31) << 6 | second, at + 2
+    if lead < 0xF0:
+        return (lead & 15) << 12 | second << 6 | int(text[at + 2]) & 63, at + 3
+    return (0x3400 if second >= 32 else 0xFFFF), at + 4
+
+
+@inlined
+def step_back(text: Bytes, at: int) -> int:
+    at -= 1
+    while text[at] & 0xC0 == 0x80:
+        at -= 1
+    return at
+
+
+@inlined
+def is_accent(point: int) -> bool:
+    """A mark that sits on a letter, and so does not end a word."""
+    return 0x300 <= point < 0x370 or (0x591 <= point < 0x5C8 and point != 0x5BE) or point == 0xAD
+
+
+@inlined
+def read_word(text: Bytes, symbols: Symbols, at: int, word: Symbols) -> tuple[int, int]:
+    """Fill `word` with the symbols from `at` on; give their number and the offset after them."""
+    length = 0
+    while True:
+        point, after = point_at(text, at)
+        if symbols[point]:
+            if length < len(word):
+                word[length] = symbols[point]
+                length += 1
+        elif not is_accent(point):
+            return length, at
+        at = after

@@ -1,0 +1,63 @@
+"""A strand with the worth of each of its letters, ready to be read."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from detection.ranker.decoys import shuffle
+from detection.ranker.runs import Floats
+from detection.ranker.shelf import Shelf
+from detection.ranker.strand import Source, Strand
+from detection.ranker.surprise import COPYING, RHYMING, surprise
+
+REFRAIN = 0.5  # the part of its surprise that the letter of a repeated line keeps
+
+
+@dataclass(frozen=True, slots=True)
+class Parted:
+    """A strand in parts that stand alone: one for each work, or for each decoy of a work."""
+
+    strand: Strand
+    bounds: NDArray[np.int64]
+    works: NDArray[np.int64]
+
+    @classmethod
+    def by_work(cls, shelf: Shelf, strand: Strand) -> "Parted":
+        # Within a work the lines may run in any order, which a binary search does not mind.
+        bounds = np.searchsorted(strand.lines, shelf.first_lines.astype(np.int32))
+        return cls(strand, bounds, np.arange(len(shelf.works)))
+
+    def decoys(self, rounds: float) -> "Parted":
+        strand = self.strand
+        sources = strand.source
+        if isinstance(sources, Source):
+            sources = np.zeros(len(strand), np.uint8)
+        places, origins, bounds, works = shuffle(
+            strand.letters, strand.edges, sources, self.bounds, rounds
+        )
+        moved: dict[str, Any] = {"letters": strand.letters.take(origins)}
+        if strand.units is not None:
+            moved["units"] = strand.units.take(origins)
+        decoy = replace(strand, **moved) if rounds == 1 else strand.picked(places, **moved)
+        return Parted(decoy, bounds, works)
+
+
+def weigh_letters(shelf: Shelf, parted: Parted) -> tuple[Parted, Floats]:
+    """Each letter is worth its surprise among the letters of its kind nearby."""
+    strand, frequencies = parted.strand, shelf.lexicon.frequencies
+
+    def of(source: int, letters: Any, bounds: Any) -> Floats:
+        copying = RHYMING if source == Source.FINAL else COPYING
+        return surprise(letters, bounds, frequencies[source], copying)
+
+    if isinstance(strand.source, Source):
+        worth = of(strand.source, strand.letters, parted.bounds)
+    else:
+        worth = np.empty(len(strand), np.float32)
+        for source in (Source.INITIAL, Source.FINAL):
+            at = np.flatnonzero(strand.source == source)
+            worth[at] = of(source, strand.letters[at], np.searchsorted(at, parted.bounds))
+    worth[np.flatnonzero(shelf.refrains.take(strand.lines))] *= REFRAIN
+    return parted, worth if strand.bonus is None else worth + strand.bonus

@@ -1,0 +1,213 @@
+"""Ranking works, a batch at a time, and merging the batches into one list."""
+
+import heapq
+import math
+import threading
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import islice
+from typing import Any
+
+import numpy as np
+
+from acrostica.errors import Refusal
+from corpora.work import Work
+from detection.acrostic import Acrostic
+from detection.chance import Chance
+from detection.languages.mismatch import mismatches
+from detection.options import METHODS, ScanOptions
+from detection.patterns import PATTERNS
+from detection.ranker.default import DefaultMethod, Found
+from detection.ranker.describing import Describer
+from detection.ranker.lexicon import load_lexicon, model_path
+from detection.ranker.paper import PaperMethod, initials_of
+from detection.ranker.shelf import Shelf
+from detection.ranker.weighing import Parted
+
+MOST_RESULTS, MOST_OWN_WORDS = 1_000_000, 100_000
+SHELF = 4 << 20  # bytes of text that are ranked at once
+
+
+@dataclass
+class Ranking:
+    acrostics: list[Acrostic] = field(default_factory=list)
+    chance: Chance = field(default_factory=Chance)
+    unranked: dict[str, str] = field(default_factory=dict)  # a work's key -> why
+    warnings: list[str] = field(default_factory=list)
+    models: dict[str, str] = field(default_factory=dict)  # language -> hash
+
+    def to_json(self) -> dict[str, Any]:
+        acrostics = [acrostic.to_json() for acrostic in self.acrostics]
+        return {**vars(self), "acrostics": acrostics, "chance": self.chance.to_json()}
+
+    @classmethod
+    def from_json(cls, data: dict[str, Any]) -> "Ranking":
+        acrostics = [Acrostic.from_json(acrostic) for acrostic in data["acrostics"]]
+        return cls(**{**data, "acrostics": acrostics, "chance": Chance.from_json(data["chance"])})
+
+
+def check_options(options: ScanOptions) -> None:
+    if options.method not in METHODS:
+        raise Refusal(f"There is no method {options.method!r}: use {' or '.join(METHODS)}.")
+    for name in options.patterns or ("",):
+        if name not in PATTERNS:
+            raise Refusal(f"There is no pattern {name!r}: use {', '.join(PATTERNS)}.")
+        if options.method == "paper" and PATTERNS[name].weigh is not PATTERNS["line"].weigh:
+            raise Refusal(f"The paper's method cannot read the pattern {name!r}.")
+    if options.method == "paper" and (options.words or options.greek):
+        raise Refusal("The paper's method takes neither a word list nor Greek words.")
+    if not 1 <= options.top <= MOST_RESULTS:
+        raise Refusal(f"The number of results must be from 1 to {MOST_RESULTS:,}.")
+    if len(options.words) > MOST_OWN_WORDS:
+        raise Refusal(f"A word list may have {MOST_OWN_WORDS:,} entries at most.")
+    if options.language:
+        model_path(options.language, options.method)
+
+
+class Ranker:
+    """Serves one scan. However its works are batched, the merged ranking is the same."""
+
+    def __init__(
+        self, options: ScanOptions, corpus_size: int, initials: Mapping[str, int] | None = None
+    ) -> None:
+        self.options, self.size, self.initials = options, max(corpus_size, 1), initials or {}
+        # Far below the score of the last result wanted, but sparing a large scan the dust.
+        self.floor = max(-9.0, min(2.0, math.log(self.size / options.top) - 15))
+        if options.method == "paper":
+            self.floor += 9.0
+        self._best: set[tuple[float, str, int]] = set()
+        self._bar, self._lock = -math.inf, threading.Lock()
+
+    def rank(self, works: Iterable[Work]) -> Ranking:
+        ranking = Ranking()
+        for shelf in shelves(works, self.options, ranking):
+            ranking.models[shelf.lexicon.language.code] = shelf.lexicon.digest
+            if self.options.language:
+                ranking.warnings += mismatches(
+                    shelf.works, shelf.lexicon.common, self.options.language
+                )
+            found = list(self._find(shelf, ranking.chance))
+            ranking.acrostics += islice(self._distinct(shelf, found), self.options.top)
+            self._raise_bar(ranking.acrostics)
+        ranking.acrostics = [a for a in ranking.acrostics if a.score >= self._bar]
+        return ranking
+
+    def _find(self, shelf: Shelf, chance: Chance) -> Iterator[Found]:
+        method = method_for(shelf, self.options, self.initials)
+        for pattern in map(PATTERNS.__getitem__, dict.fromkeys(self.options.patterns)):
+            rounds = decoy_rounds(self.size * pattern.ways)
+            for strand in pattern.strands(shelf):
+                if len(strand) > 1:
+                    parted = Parted.by_work(shelf, strand)
+                    decoys = method.find(pattern, parted.decoys(rounds), self.floor)
+                    chance.add_decoys(decoys.scores, rounds)
+                    found = method.find(pattern, parted, self.floor)
+                    chance.add_results(found.scores)
+                    if (found.scores >= self._bar).any():
+                        yield found
+
+    def _distinct(self, shelf: Shelf, found: list[Found]) -> Iterator[Acrostic]:
+        """Best first, less any run that only repeats a better one in another strand."""
+        runs = [
+            (-score, index, run)
+            for index, each in enumerate(found)
+            for run in np.flatnonzero(each.scores >= self._bar).tolist()
+            for score in [each.scores[run].item()]
+        ]
+        describers = [Describer(shelf, each) for each in found]
+        claimed: set[int] = set()
+        spans: dict[bytes, list[range]] = defaultdict(list)
+        for _, index, run in sorted(runs):
+            strand, runs_of = found[index].parted.strand, found[index].runs
+            span = slice(runs_of.starts[run], runs_of.stops[run])
+            offsets = strand.offsets[span].tolist()
+            alike = spans[strand.letters[span].tobytes()]
+            if len(offsets) < 2 or 2 * len(claimed.intersection(offsets)) > len(offsets):
+                continue
+            if not any(offsets[0] in other or offsets[-1] in other for other in alike):
+                claimed.update(offsets)
+                alike.append(range(min(offsets), max(offsets)))
+                yield describers[index](run)
+
+    def _raise_bar(self, acrostics: list[Acrostic]) -> None:
+        """What is worse than `top` results already found need never be described."""
+        with self._lock:
+            self._best.update((a.score, a.work, hash(a.cells[0])) for a in acrostics)
+            if len(self._best) >= self.options.top:
+                self._best = set(heapq.nlargest(self.options.top, self._best))
+                self._bar = min(self._best)[0]
+
+
+def decoy_rounds(size: int) -> float:
+    """A small corpus needs many decoys, and a sample of a large one is enough.
+
+    Always a power of two, so that the weights of decoys add up exactly in any order.
+    """
+    wanted = min(max(1, 2e6 / size), 1e8 / size)
+    return 2.0 ** min(5, max(-3, math.floor(math.log2(wanted))))
+
+
+def method_for(
+    shelf: Shelf, options: ScanOptions, initials: Mapping[str, int]
+) -> DefaultMethod | PaperMethod:
+    if options.method == "paper":
+        return PaperMethod(shelf, initials)
+    return DefaultMethod(shelf, cues=options.cues)
+
+
+def shelves(works: Iterable[Work], options: ScanOptions, ranking: Ranking) -> Iterator[Shelf]:
+    """Works by language. Those that have no model are noted in `ranking`."""
+    by_language = defaultdict(list)
+    for work in works:
+        if work.table:
+            by_language[options.language or work.language].append(work)
+    for code, group in by_language.items():
+        try:
+            if not code:
+                raise Refusal("The language could not be told from the text: name it.")
+            lexicon = load_lexicon(code, options.method, options.words, options.greek)
+        except Refusal as refusal:
+            ranking.unranked.update((work.key, str(refusal)) for work in group)
+            continue
+        first = size = 0
+        for stop, work in enumerate(group, 1):
+            size += len(work.text)
+            if size > SHELF or stop == len(group):
+                yield Shelf(group[first:stop], lexicon)
+                first, size = stop, 0
+
+
+def count_initials(works: Iterable[Work], options: ScanOptions) -> Counter[str]:
+    """The first pass of the paper's method."""
+    return sum(map(initials_of, shelves(works, options, Ranking())), Counter())
+
+
+def merge(rankings: Iterable[Ranking], top: int) -> Ranking:
+    merged = Ranking()
+
+    def cut() -> None:
+        merged.acrostics.sort(key=lambda a: (-a.score, a.work, a.cells[0], a.pattern))
+        del merged.acrostics[top:]
+
+    for ranking in rankings:
+        merged.acrostics += ranking.acrostics
+        merged.chance += ranking.chance
+        merged.unranked |= ranking.unranked
+        merged.warnings += ranking.warnings
+        merged.models |= ranking.models
+        if len(merged.acrostics) > 4 * top:
+            cut()
+    cut()
+    expected = merged.chance.expected(np.array([a.score for a in merged.acrostics]))
+    for acrostic, count in zip(merged.acrostics, expected.tolist(), strict=True):
+        acrostic.expected_by_chance = count
+    return merged
+
+
+def rank_works(works: Sequence[Work], options: ScanOptions = ScanOptions()) -> Ranking:  # noqa: B008
+    """A whole scan of works that are in memory."""
+    check_options(options)
+    initials = count_initials(works, options) if options.method == "paper" else None
+    ranker = Ranker(options, sum(len(work.text) for work in works), initials)
+    return merge([ranker.rank(works)], options.top)
