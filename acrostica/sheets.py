@@ -6,6 +6,7 @@ import json
 import re
 import unicodedata
 import zipfile
+from collections import deque
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 from typing import Any
@@ -80,13 +81,17 @@ def _delimited(data: bytes) -> Iterator[Iterator[list[str]]]:
     import chardet
 
     text = data.decode(chardet.detect(data, max_bytes=MAX_BYTES)["encoding"] or "utf-8", "replace")
-    for separator in "\t,;|":
-        yield _split(text, separator)
+    try:
+        deque(_split(text, delimiter="\t", strict=True), maxlen=0)
+        yield _split(text, delimiter="\t")
+    except Refusal:  # spreadsheets quote their TSV; programs write a quotation mark as it is
+        yield _split(text, delimiter="\t", quoting=csv.QUOTE_NONE)
+    for separator in ",;|":
+        yield _split(text, delimiter=separator, skipinitialspace=True)
 
 
-def _split(text: str, separator: str) -> Iterator[list[str]]:
-    lines = io.StringIO(text, newline=None)
-    rows = csv.reader(lines, delimiter=separator, skipinitialspace=separator != "\t")
+def _split(text: str, **dialect: Any) -> Iterator[list[str]]:
+    rows = csv.reader(io.StringIO(text, newline=None), **dialect)
     try:
         yield from rows
     except csv.Error as error:

@@ -1,7 +1,7 @@
 """How far annotators agree, beyond chance."""
 
-from collections import defaultdict
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import combinations
 from typing import NamedTuple
 
@@ -11,7 +11,7 @@ import numpy as np
 from annotation.statistics import RESAMPLES, Estimate
 
 # One item's judgements, by annotator. Whoever did not judge it is absent.
-Unit = Mapping[str, Hashable]
+Unit = Mapping[str, str]
 
 
 class Pair(NamedTuple):
@@ -24,16 +24,22 @@ class Pair(NamedTuple):
 
 def alpha(units: Iterable[Unit]) -> Estimate | None:
     """Krippendorff's nominal alpha, with a bootstrap over items. None where it is undefined."""
-    judged = [list(unit.values()) for unit in units if len(unit) > 1]
-    answers = list(dict.fromkeys(answer for unit in judged for answer in unit))
+    return alpha_of_counts(Counter(tuple(sorted(unit.values())) for unit in units))
+
+
+def alpha_of_counts(items: Mapping[tuple[str, ...], int]) -> Estimate | None:
+    """The same, given how many items received each combination of answers."""
+    items = {given: n for given, n in items.items() if len(given) > 1}
+    answers = sorted({answer for given in items for answer in given})
     if len(answers) < 2:
         return None
-    counts = np.array([[unit.count(answer) for answer in answers] for unit in judged])
+    kinds = np.array([[given.count(answer) for answer in answers] for given in items])
+    sizes = np.array(list(items.values()))
+    counts = kinds.repeat(sizes, axis=0)
     value = krippendorff.alpha(value_counts=counts, level_of_measurement="nominal")
 
-    # Items with the same counts are alike, so a resample is only how many of each kind it has.
-    # That makes a thousand resamples cost less than one call of the library on every item.
-    kinds, sizes = np.unique(counts, axis=0, return_counts=True)
+    # A resample is only how many items of each kind it has, which makes a thousand of them
+    # cheaper than one call of the library. The tests hold the two ways together.
     drawn = np.random.default_rng(0).multinomial(len(counts), sizes / len(counts), RESAMPLES)
     judges, totals = kinds.sum(axis=1), drawn @ kinds
     observed = drawn @ ((judges**2 - (kinds**2).sum(axis=1)) / (judges - 1))
@@ -44,7 +50,7 @@ def alpha(units: Iterable[Unit]) -> Estimate | None:
 
 def pairwise_kappa(units: Iterable[Unit]) -> list[Pair]:
     """Cohen's kappa for each two annotators, over the items that both judged."""
-    shared: dict[tuple[str, str], list[tuple[Hashable, Hashable]]] = defaultdict(list)
+    shared: dict[tuple[str, str], list[tuple[str, str]]] = defaultdict(list)
     for unit in units:
         for first, second in combinations(sorted(unit), 2):
             shared[first, second].append((unit[first], unit[second]))
@@ -54,7 +60,7 @@ def pairwise_kappa(units: Iterable[Unit]) -> list[Pair]:
     ]
 
 
-def _kappa(answers: Sequence[tuple[Hashable, Hashable]]) -> float | None:
+def _kappa(answers: Sequence[tuple[str, str]]) -> float | None:
     from nltk.metrics.agreement import AnnotationTask  # a third of a second to import
 
     if len({answer for both in answers for answer in both}) < 2:

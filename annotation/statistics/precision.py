@@ -1,6 +1,6 @@
 """How often the ranker is right at each depth of its list, and what is left to find."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from math import sqrt
 from typing import NamedTuple
 
@@ -17,10 +17,7 @@ class Band(NamedTuple):
     labelled: int
     real: int
     precision: Estimate | None
-
-    @property
-    def unlabelled(self) -> int:
-        return self.last - self.first + 1 - self.labelled
+    unlabelled: int
 
 
 def rank_bands(length: int) -> list[tuple[int, int]]:
@@ -39,12 +36,18 @@ def wilson(hits: int, trials: int) -> Estimate | None:
     return Estimate(hits / trials, max(centre - half, 0), min(centre + half, 1))
 
 
-def precision_by_rank(real: Mapping[int, bool], length: int) -> list[Band]:
-    """`real` says, for each labelled rank of a list of this length, whether it is an acrostic."""
-    bands = []
+def precision_by_rank(
+    real: Mapping[int, bool], length: int, others: Collection[int] = ()
+) -> list[Band]:
+    """`real` says of a fair sample of the ranks up to `length` whether each is an acrostic.
+
+    `others` are ranks that have labels too, but were picked in a way that would bias the rate.
+    """
+    bands, known = [], {*real, *others}
     for first, last in rank_bands(length):
         labels = [label for rank, label in real.items() if first <= rank <= last]
-        bands.append(Band(first, last, len(labels), sum(labels), wilson(sum(labels), len(labels))))
+        hits, left = sum(labels), last - first + 1 - sum(first <= rank <= last for rank in known)
+        bands.append(Band(first, last, len(labels), hits, wilson(hits, len(labels)), left))
     return bands
 
 

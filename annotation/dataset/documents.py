@@ -1,0 +1,166 @@
+"""What a release says about itself: its datasheet, citation file and data package."""
+
+import json
+import re
+from collections import Counter
+from dataclasses import dataclass
+from datetime import date
+from pathlib import Path
+from string import Template
+from typing import Any
+
+from annotation.dataset import acrostid
+from annotation.dataset.schema import CHANGES, FINDINGS, VERDICTS, Column
+
+LICENCES = {
+    "CC-BY-4.0": "https://creativecommons.org/licenses/by/4.0/",
+    "CC-BY-SA-4.0": "https://creativecommons.org/licenses/by-sa/4.0/",
+    "CC0-1.0": "https://creativecommons.org/publicdomain/zero/1.0/",
+    "MIT": "https://opensource.org/license/mit",
+}
+MEDIA_TYPES = {
+    ".cff": "text/plain",
+    ".csv": "text/csv",
+    ".json": "application/json",
+    ".jsonl": "application/jsonl",
+    ".md": "text/markdown",
+    ".parquet": "application/vnd.apache.parquet",
+    ".tsv": "text/tab-separated-values",
+    ".txt": "text/plain",
+    ".xml": "application/tei+xml",
+    ".zip": "application/zip",
+    "": "text/plain",
+}
+CONTENTS = {  # by the start of a file's name
+    "findings": "Labels, spans and context",
+    "verdicts": "Each annotator’s verdicts",
+    "acrostid-": "For AcrostID’s scorer",
+    "standoff": "TEI stand-off annotation",
+    "changes": "Differences from the last release",
+    "datapackage": "Frictionless data package",
+    "DATASHEET": "How it was made, and its columns",
+    "CITATION": "How to cite it",
+    "ACROSTID-LICENSE": "The licence of the imported rows",
+    "SHA256SUMS": "A checksum for each file",
+}
+_TABLES = {"findings.csv": FINDINGS, "verdicts.csv": VERDICTS, "changes.csv": CHANGES}
+_TEXTS = Path(__file__).parent / "texts"
+
+# For each of label, basis, language, split and change: how many rows have each value.
+Counts = dict[str, Counter[str]]
+
+
+@dataclass(frozen=True)
+class About:
+    team: str
+    number: int
+    date: date
+    licence: str  # of the labels: one of LICENCES
+    notes: str = ""
+
+    @property
+    def title(self) -> str:
+        return f"Acrostics labelled by {self.team}, release {self.number}"
+
+
+def write_documents(
+    folder: Path, about: About, counts: Counts, agreement: str, *, credited: bool
+) -> None:
+    """`credited`: the release holds rows from AcrostID."""
+    listed = {
+        name: ", ".join(f"{value} {n:,}" for value, n in tally.most_common()) or "none"
+        for name, tally in counts.items()
+    }
+    sheet = Template((_TEXTS / "datasheet.md").read_text("utf-8")).substitute(
+        listed,
+        title=_markdown(about.title),
+        date=about.date,
+        notes=_markdown(about.notes),
+        rows=f"{counts['label'].total():,}",
+        agreement=agreement,
+        licence=about.licence,
+        credit=f"Rows with a `credit` are from {acrostid.CREDIT}: <{acrostid.ADDRESS}>. "
+        "Please cite its authors too. Its licence is in ACROSTID-LICENSE.txt." * credited,
+        findings=_describe(FINDINGS),
+        verdicts=_describe(VERDICTS),
+    )
+    (folder / "DATASHEET.md").write_bytes(re.sub(r"\n{3,}", "\n\n", sheet).encode())
+    (folder / "CITATION.cff").write_bytes(_citation(about, credited).encode())
+    if credited:
+        (folder / "ACROSTID-LICENSE.txt").write_bytes((_TEXTS / "acrostid.txt").read_bytes())
+
+
+def _markdown(text: str) -> str:
+    return re.sub(r"([\\`*_\[\]<>#|])", r"\\\1", text)
+
+
+def _describe(columns: list[Column]) -> str:
+    return "\n".join(f"| `{column.name}` | {column.description} |" for column in columns)
+
+
+def _citation(about: About, credited: bool) -> str:
+    import yaml
+
+    citation: dict[str, Any] = {
+        "cff-version": "1.2.0",
+        "message": "If you use this dataset, please cite it as below.",
+        "type": "dataset",
+        "title": about.title,
+        "authors": [{"name": about.team}],
+        "version": str(about.number),
+        "date-released": about.date.isoformat(),
+        "license": about.licence,
+    }
+    if credited:
+        names = [("Fedchin", "A."), ("Cooperman", "I."), ("Chaudhuri", "P."), ("Dexter", "J. P.")]
+        source = {
+            "type": "data",
+            "title": "Acrostic Identification Dataset (AcrostID)",
+            "authors": [{"family-names": family, "given-names": given} for family, given in names],
+            "year": 2024,
+            "doi": acrostid.DOI,
+            "url": acrostid.ADDRESS,
+        }
+        citation["references"] = [source]
+    return yaml.safe_dump(citation, allow_unicode=True, sort_keys=False)
+
+
+def write_data_package(folder: Path, about: About, digests: dict[str, str]) -> None:
+    package = {
+        "name": f"acrostics-release-{about.number}",
+        "title": about.title,
+        "description": about.notes or about.title,
+        "version": f"{about.number}.0.0",
+        "licenses": [{"name": about.licence, "path": LICENCES[about.licence]}],
+        "contributors": [{"title": about.team}],
+        "resources": [_resource(folder / name, digest) for name, digest in digests.items()],
+    }
+    text = json.dumps(package, ensure_ascii=False, indent=1)
+    (folder / "datapackage.json").write_bytes(text.encode() + b"\n")
+
+
+def _resource(path: Path, digest: str) -> dict[str, Any]:
+    resource = {
+        "name": path.name.lower().removesuffix(".csv"),
+        "type": "file",
+        "path": path.name,
+        "mediatype": MEDIA_TYPES[path.suffix],
+        "bytes": path.stat().st_size,
+        "hash": f"sha256:{digest}",
+    }
+    if not (columns := _TABLES.get(path.name)):
+        return resource
+    schema: dict[str, Any] = {"fields": [column._asdict() for column in columns]}
+    if columns is VERDICTS:
+        findings = {"resource": "findings", "fields": ["id"]}
+        schema["foreignKeys"] = [{"fields": ["finding"], "reference": findings}]
+    else:
+        schema["primaryKey"] = ["id"]
+    # Stated, because readers that guess are misled by verse, which is full of punctuation.
+    dialect = {"csv": {"delimiter": ",", "quoteChar": '"', "doubleQuote": True}}
+    return resource | {
+        "type": "table",
+        "encoding": "utf-8-sig",
+        "dialect": dialect,
+        "schema": schema,
+    }

@@ -1,0 +1,71 @@
+"""Decoys: what the ranker finds in a real work whose lines have been shuffled."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import pairwise
+
+import numpy as np
+from numpy.typing import NDArray
+
+from corpora.work import Kind, Work
+from detection.acrostic import Acrostic
+from detection.options import ScanOptions
+
+ROUNDS = 20
+CHOICE = 5  # decoys drawn for each that is kept, so that those kept can pass for candidates
+
+
+def make_decoys(
+    works: Sequence[Work], options: ScanOptions, count: int, random: np.random.Generator
+) -> list[tuple[Work, Acrostic]]:
+    """Up to `count`, each with the shuffled work in which it stands."""
+    drawn: dict[str, tuple[Work, Acrostic]] = {}
+    for _ in range(ROUNDS):
+        for work, acrostic in _draw(works, replace(options, top=CHOICE * count), random):
+            drawn.setdefault(acrostic.letters, (work, acrostic))
+        if len(drawn) >= CHOICE * count:
+            break
+    return sorted(drawn.values(), key=lambda decoy: -decoy[1].score)[:count]
+
+
+def _draw(
+    works: Sequence[Work], options: ScanOptions, random: np.random.Generator
+) -> Iterator[tuple[Work, Acrostic]]:
+    from detection.ranking import rank_works
+
+    shuffled = {work.key: shuffle(work, random) for work in works}
+    for acrostic in rank_works([work for work, _ in shuffled.values()], options).acrostics:
+        work, origin = shuffled[acrostic.work]
+        # Letters inside one line, or in lines that stayed together, may be the poet's doing.
+        steps = [origin[b.line] - origin[a.line] for a, b in pairwise(sorted(acrostic.cells))]
+        if 3 * sum(step in (0, 1) for step in steps) < len(steps):
+            yield work, acrostic
+
+
+def shuffle(work: Work, random: np.random.Generator) -> tuple[Work, NDArray[np.intp]]:
+    """Lines change places with others of their kind in their document; the layout stays.
+
+    Also returns where each line came from.
+    """
+    rows, index = work.rows, np.arange(len(work))
+    document = np.searchsorted([d.first_line for d in work.documents], index, side="right")
+    fixed = np.isin(rows["kind"], (Kind.HEADING, Kind.SPEAKER))
+    origin = np.empty_like(index)
+    order = np.where(fixed, index, random.permutation(index))
+    origin[np.lexsort((rows["kind"], document))] = np.lexsort((order, rows["kind"], document))
+
+    lines = [work.text[start:end] for start, end in rows[origin][["start", "end"]].tolist()]
+    sizes = np.array([len(line) for line in lines])
+    table = rows.copy()
+    table["end"] = np.cumsum(sizes + 1) - 1
+    table["start"] = table["end"] - sizes
+    table["marks"] = rows["marks"][origin]
+    place = np.argsort(origin)
+    moved = replace(
+        work,
+        text=b"\n".join(lines) + b"\n",
+        table=table.tobytes(),
+        variants={int(place[line]): found for line, found in work.variants.items()},
+        languages={int(place[line]): code for line, code in work.languages.items()},
+    )
+    return moved, origin

@@ -1,0 +1,45 @@
+"""The pages of teams, campaigns and releases."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.http import HttpRequest
+from django.shortcuts import get_object_or_404
+
+from acrostica.errors import Refusal
+from annotation.models import Campaign, Team
+
+
+def team_for(request: HttpRequest, pk: int) -> Team:
+    return get_object_or_404(Team.objects.visible_to(request.user), pk=pk)
+
+
+def campaign_for(request: HttpRequest, pk: int) -> Campaign:
+    campaigns = Campaign.objects.visible_to(request.user).select_related("team")
+    return get_object_or_404(campaigns, pk=pk)
+
+
+def posted(request: HttpRequest) -> Any:
+    return request.POST if request.method == "POST" else None
+
+
+def cleaned(form: forms.Form) -> dict[str, Any]:
+    """For the small forms of a larger page, whose errors are shown as a message."""
+    for name, errors in form.errors.items():
+        raise Refusal(f"{form[name].label}: {errors[0]}")
+    return form.cleaned_data
+
+
+@contextmanager
+def shown_in(place: forms.Form | HttpRequest) -> Iterator[None]:
+    """Show a refusal above the form, which keeps what was typed, or else on the next page."""
+    try:
+        yield
+    except Refusal as refusal:
+        if isinstance(place, HttpRequest):
+            messages.error(place, str(refusal))
+        else:
+            place.add_error(None, str(refusal))

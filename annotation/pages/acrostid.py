@@ -1,0 +1,64 @@
+"""A team's rows of AcrostID."""
+
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.db.models import Count
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST, require_safe
+
+from acrostica.errors import Refusal
+from acrostica.sheets import MAX_BYTES
+from annotation.dataset.acrostid import ADDRESS, CREDIT
+from annotation.models import CURATING, Entry
+from annotation.models.teams import check_role
+from annotation.pages import cleaned, shown_in, team_for
+from annotation.pages.forms import CorpusForm
+from annotation.services import acrostid
+
+PAGE_SIZE = 100
+
+
+@require_safe
+def entries(request: HttpRequest, pk: int) -> HttpResponse:
+    team, state = team_for(request, pk), request.GET.get("state", "")
+    rows = (team.entries.filter(state=state) if state else team.entries).defer("passage")
+    counts = dict(team.entries.order_by().values_list("state").annotate(Count("pk")))
+    context = {
+        "team": team,
+        "curating": team.role in CURATING,
+        "page": Paginator(rows, PAGE_SIZE).get_page(request.GET.get("page")),
+        "state": state,
+        "states": [(value, label, counts.get(value, 0)) for value, label in Entry.State.choices],
+        "total": sum(counts.values()),
+        "form": CorpusForm(user=request.user),
+        "credit": CREDIT,
+        "address": ADDRESS,
+    }
+    return render(request, "annotation/acrostid.html", context)
+
+
+@require_POST
+def import_labels(request: HttpRequest, pk: int) -> HttpResponse:
+    team = team_for(request, pk)
+    check_role(team.role, CURATING)
+    files = [(file.name, file.read(MAX_BYTES + 1)) for file in request.FILES.getlist("files")]
+    with shown_in(request):
+        if not files:
+            raise Refusal("Choose the files to import.")
+        tally = acrostid.import_labels(team=team, curator=request.user, files=files)
+        messages.success(request, f"Rows: {', '.join(f'{n} {name}' for name, n in tally.items())}.")
+    return redirect("annotation:acrostid", pk)
+
+
+@require_POST
+def locate(request: HttpRequest, pk: int) -> HttpResponse:
+    team = team_for(request, pk)
+    check_role(team.role, CURATING)
+    with shown_in(request):
+        given = cleaned(CorpusForm(request.POST, user=request.user))
+        states = acrostid.locate_entries(team=team, curator=request.user, **given)
+        messages.success(
+            request, f"{states['located']} of {sum(states.values())} rows are located."
+        )
+    return redirect("annotation:acrostid", pk)

@@ -1,0 +1,84 @@
+"""Releases. Public ones are open to anyone, with or without an account."""
+
+import csv
+from codecs import iterdecode
+from itertools import islice
+
+from django.contrib.auth.decorators import login_not_required
+from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
+
+from annotation import downloads
+from annotation.dataset.package import ARCHIVE
+from annotation.models import CURATING, Item, Outcome, Release, Team
+from annotation.models.teams import check_role
+from annotation.pages import posted, shown_in, team_for
+from annotation.pages.forms import ReleaseForm
+from annotation.services import releases as service
+
+SHOWN_CHANGES = 20
+
+
+def _release(request: HttpRequest, pk: int) -> Release:
+    return get_object_or_404(Release.objects.visible_to(request.user), pk=pk)
+
+
+@login_not_required
+@require_safe
+def releases(request: HttpRequest) -> HttpResponse:
+    context = {
+        "releases": Release.objects.visible_to(request.user).order_by("-pk"),
+        "teams": Team.objects.visible_to(request.user).filter(role__in=CURATING).order_by("name"),
+    }
+    return render(request, "annotation/releases.html", context)
+
+
+@login_not_required
+@require_safe
+def release(request: HttpRequest, pk: int) -> HttpResponse:
+    release = _release(request, pk)
+    opening = next(release.files.get(name="changes.csv").read()).splitlines(keepends=True)
+    changes = csv.DictReader(iterdecode(opening, "utf-8-sig"))
+    context = {
+        "release": release,
+        "files": release.files.exclude(name=ARCHIVE),
+        "archive": release.files.get(name=ARCHIVE),
+        "changes": list(islice(changes, SHOWN_CHANGES)),
+        "curating": release.role in CURATING,
+    }
+    return render(request, "annotation/release.html", context)
+
+
+@login_not_required
+@require_safe
+def file(request: HttpRequest, pk: int, name: str) -> StreamingHttpResponse:
+    return downloads.release_file(_release(request, pk), name)
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+def new(request: HttpRequest, pk: int) -> HttpResponse:
+    team = team_for(request, pk)
+    check_role(team.role, CURATING)
+    if (form := ReleaseForm(posted(request))).is_valid():
+        with shown_in(form):
+            made = service.create_release(team=team, curator=request.user, **form.cleaned_data)
+            return redirect("annotation:release", made.pk)
+    items = Item.objects.filter(campaign__team=team, finding__generated=False)
+    context = {
+        "team": team,
+        "form": form,
+        "settled": items.settled().values("finding").distinct().count(),
+        "disputed": items.candidates().filter(outcome=Outcome.DISPUTED).count(),
+        "imported": team.entries.count(),
+    }
+    return render(
+        request, "annotation/new_release.html", context, status=400 if form.errors else 200
+    )
+
+
+@require_POST
+def publish(request: HttpRequest, pk: int) -> HttpResponse:
+    public = "public" in request.POST
+    service.set_public(release=_release(request, pk), curator=request.user, public=public)
+    return redirect("annotation:release", pk)

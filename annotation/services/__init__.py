@@ -1,0 +1,1 @@
+"""One function for each action. Each checks the role of whoever asks."""

@@ -1,0 +1,202 @@
+// The labelling page. A few items are always loaded ahead, so that a key shows the next at once.
+import { Outbox } from "./outbox.js";
+
+const AHEAD = 6;
+const RENEWAL = 60_000; // how often an open page keeps its items, or looks for abandoned ones
+const IDLE = 15 * 60_000; // after which it lets them go
+const BOUNCE = 150; // a second press sooner than this was meant for the item before
+
+const $ = (id) => document.getElementById(id);
+const desk = $("desk").dataset;
+const form = $("details");
+const queue = []; // the first is on show
+const judged = []; // for undo: { item, judgement }
+let mine = Number(desk.mine);
+let wide = false;
+let loading = false;
+let lastVerdict = -Infinity;
+let lastActive = Date.now();
+let heldUp = false;
+
+const post = (address, body) =>
+  fetch(address, {
+    method: "POST",
+    headers: { "Content-Type": "application/json", "X-CSRFToken": desk.csrf },
+    body: JSON.stringify(body),
+  });
+
+function complain(problem) {
+  $("problem").textContent = problem ?? "";
+  $("problem").hidden = !problem;
+}
+
+const outbox = new Outbox(desk.outbox, (verdict) => post(desk.verdicts, verdict), (problem, answer) => {
+  if (problem || heldUp) complain(problem);
+  heldUp = !answer;
+  if (answer?.counted === false && !["skipped", "withdrawn"].includes(answer.judgement)) {
+    $("last").textContent = "Kept but not counted: others took that item while you were away.";
+  }
+});
+
+// Loading
+
+async function load(skipped = false) {
+  if (loading) return;
+  loading = true;
+  const before = judged.length;
+  try {
+    await outbox.flush(); // or the server would offer again what has just been judged
+    const sent = judged.length;
+    const response = await post(desk.next, { count: AHEAD, skipped });
+    const answer = await response.json();
+    if (!response.ok) return complain(answer.detail);
+    const seen = new Set([...queue, ...judged.slice(sent).map(({ item }) => item)].map(({ id }) => id));
+    const waiting = !queue.length;
+    queue.push(...answer.results.filter(({ id }) => !seen.has(id)));
+    if (waiting && queue.length) show();
+    else if (!queue.length && judged.length === sent) await finish();
+  } catch {
+    complain("The server cannot be reached. Trying again.");
+    heldUp = true;
+    return setTimeout(load, 3000);
+  } finally {
+    loading = false;
+  }
+  if (heldUp) complain(null);
+  if (judged.length !== before && queue.length <= AHEAD / 2) load();
+}
+
+async function finish() {
+  const { wanted, given, held_by_others } = await (await fetch(desk.progress)).json();
+  if (queue.length) return; // undone meanwhile
+  const held = held_by_others ? " Items that others hold will appear here if they abandon them." : "";
+  $("standing").textContent = `The team has given ${given} of ${wanted} verdicts.${held}`;
+  $("skipped").hidden = given === wanted;
+  $("done").hidden = false;
+}
+
+// Showing
+
+function element(tag, className, ...children) {
+  const made = Object.assign(document.createElement(tag), { className });
+  made.append(...children);
+  return made;
+}
+
+function show() {
+  const item = queue[0];
+  $("item").hidden = !item;
+  $("done").hidden = true;
+  $("mine").textContent = mine;
+  $("undo").disabled = !judged.length;
+  for (const button of document.querySelectorAll("[data-judgement]")) button.disabled = !item;
+  if (!item) return;
+
+  const { passage, hints } = item;
+  item.draft ??= { reading: passage.reading, first_line: passage.first_line, last_line: passage.last_line };
+  form.reset();
+  for (const [name, value] of Object.entries(item.draft)) if (form.elements[name]) form.elements[name].value = value;
+  $("item").dataset.id = item.id;
+  $("spells").textContent = passage.reading;
+  $("source").textContent = [passage.document, passage.author].filter(Boolean).join(" · ");
+  $("where").textContent = passage.where;
+  $("hints").textContent = hints
+    ? [` · rank ${hints.rank ?? "none"}, score ${hints.score.toFixed(1)}`, ...Object.entries(hints.judgements).map((pair) => pair.join(": "))].join(" · ")
+    : "";
+  showPassage();
+  scrollTo(0, 0);
+}
+
+function showPassage() {
+  const { passage, draft } = queue[0];
+  const reach = wide ? Infinity : Number(desk.context);
+  const lines = passage.lines.filter(({ number }) => draft.first_line - reach <= number && number <= draft.last_line + reach);
+  $("passage").lang = passage.language;
+  $("passage").replaceChildren(
+    ...lines.map(({ number, pieces, citation, classes, language }, at) => {
+      const text = element("span", "text", ...pieces.map(([piece, hidden]) => (hidden ? element("mark", "", piece) : piece)));
+      if (language) text.lang = language;
+      const line = element("div", ["line", ...classes].join(" "), text, element("span", "cite", citation));
+      line.classList.toggle("context", number < draft.first_line || number > draft.last_line);
+      if (at && number > lines[at - 1].number + 1) line.classList.add("lacuna");
+      return line;
+    }),
+  );
+  $("context").textContent = wide ? "Less context" : "More context";
+  $("context").ariaExpanded = wide;
+}
+
+// Acting
+
+function judge(judgement) {
+  if (performance.now() - lastVerdict < BOUNCE || !form.reportValidity()) return;
+  lastVerdict = performance.now();
+  const item = queue[0];
+  Object.assign(item.draft, Object.fromEntries(new FormData(form)));
+  outbox.add({ item: item.id, judgement, ...(judgement === "skipped" ? {} : item.draft) });
+  judged.push({ item: queue.shift(), judgement });
+  mine += judgement !== "skipped";
+  $("last").textContent = `${item.passage.reading}: ${judgement}`;
+  show();
+  if (queue.length <= AHEAD / 2) load();
+}
+
+function undo() {
+  if (queue[0]) Object.assign(queue[0].draft, Object.fromEntries(new FormData(form)));
+  const { item, judgement } = judged.pop();
+  outbox.add({ item: item.id, judgement: "withdrawn" });
+  queue.splice(0, queue.length, item, ...queue.filter(({ id }) => id !== item.id));
+  mine -= judgement !== "skipped";
+  lastVerdict = -Infinity;
+  $("last").textContent = `Undone: ${judgement}`;
+  show();
+}
+
+function move(end, step) {
+  const { passage, draft } = queue[0];
+  const line = passage.lines[passage.lines.findIndex(({ number }) => number === draft[end]) + Number(step)];
+  const span = { ...draft, [end]: line?.number };
+  if (span.first_line <= span.last_line) draft[end] = line.number;
+  showPassage();
+}
+
+$("desk").addEventListener("click", ({ target, detail: clicks }) => {
+  const button = target.closest("button");
+  lastActive = Date.now();
+  if (!button) return;
+  if (button.dataset.judgement && clicks < 2) judge(button.dataset.judgement);
+  else if (button.dataset.move) move(...button.dataset.move.split(" "));
+  else if (button.id === "undo") undo();
+  else if (button.id === "skipped") load(true);
+  else if (button.id === "context") {
+    wide = !wide;
+    showPassage();
+  }
+});
+
+form.addEventListener("submit", (event) => event.preventDefault());
+
+// Each key belongs to the control whose data-key names it.
+document.addEventListener("keydown", (event) => {
+  lastActive = Date.now();
+  if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing) return;
+  if (event.target.matches("textarea, input:not([type=radio])")) {
+    if (event.key === "Escape" || (event.key === "Enter" && !event.shiftKey)) {
+      event.preventDefault();
+      event.target.blur();
+    }
+    return;
+  }
+  // On a Greek or Russian keyboard, go by where the key lies.
+  const typed = /^[a-z0-9]$/i.test(event.key) ? event.key : event.code.replace(/^(Key|Digit)/, "");
+  const key = event.shiftKey ? typed.toUpperCase() : typed.toLowerCase();
+  const control = [...document.querySelectorAll("[data-key]")].find(({ dataset }) => dataset.key === key);
+  if (!control || control.closest("[hidden]") || (event.repeat && !control.dataset.move)) return;
+  event.preventDefault();
+  if (control.matches("button, [type=radio]")) control.click();
+  else control.focus();
+});
+
+addEventListener("beforeunload", (event) => heldUp && outbox.waiting && event.preventDefault());
+setInterval(() => Date.now() - lastActive < IDLE && load(), RENEWAL);
+load();

@@ -1,0 +1,131 @@
+import html
+import json
+import re
+
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+
+from annotation.dataset.acrostid import Label, label_for
+from annotation.locating import locate
+from annotation.services.acrostid import import_labels, locate_entries
+from annotation.services.releases import create_release
+from corpora.reading import read_text, read_works
+from corpora.services.corpora import create_corpus
+from corpora.services.storing import store_works
+from corpora.source import Report
+from tests.teams import judge, poem, release_file, start
+
+LABELS = (
+    "type\tacrostic\tpage\n"
+    "ms\tmargaret \tTo Margaret\n"
+    "fn\tWil▁liam\tTo William\n"
+    "m\tsomebody\tTo Elizabeth\n"
+    'mo\tnobody\t"Lost" &amp; found, a page'
+)
+
+
+def upload(api, crew, **files):
+    given = [SimpleUploadedFile(f"{name}.tsv", text.encode()) for name, text in files.items()]
+    return api.post(f"/api/v1/teams/{crew.team.pk}/acrostid/", {"files": given}, "multipart").json()
+
+
+def test_rows_are_imported_located_and_released_with_credit(crew, corpus, api_for):
+    api = api_for(crew.curator)
+    assert upload(api, crew, en=LABELS) == {"created": 4, "unchanged": 0, "removed": 0}
+    states = api.post(f"/api/v1/teams/{crew.team.pk}/locate/", {"corpus": corpus.pk}).json()
+    assert states["states"] == {"located": 2, "no-letters": 1, "no-page": 1}
+    assert upload(api, crew, en=LABELS) == {"created": 0, "unchanged": 4, "removed": 0}
+    [missing] = api.get("/api/v1/acrostid/?state=no-letters").json()["results"]
+    assert missing["acrostic"] == "somebody"
+
+    for item in start(crew, corpus, size=2, judgements=1).items.all():
+        judge(item, crew.first)
+    made = create_release(team=crew.team, curator=crew.curator)
+    assert release_file(made, "acrostid-en.tsv").decode() == LABELS + "\nt\telizabeth\tTo Elizabeth"
+    rows = list(map(json.loads, release_file(made, "findings.jsonl").splitlines()))
+    assert [
+        (row["label"], row["basis"], row["first_line"], bool(row["credit"])) for row in rows
+    ] == [
+        ("intentional", "unanimous", 3, True),
+        ("accidental", "acrostid", 3, True),
+        ("intentional", "acrostid", None, True),
+        ("intentional", "acrostid", None, True),
+        ("intentional", "unanimous", 3, False),
+    ]
+    assert b"Fedchin" in release_file(made, "CITATION.cff")
+    assert b"MIT License" in release_file(made, "ACROSTID-LICENSE.txt")
+
+
+@pytest.mark.parametrize(
+    ("files", "cause"),
+    [
+        ({"labels": LABELS}, "name the file after its language"),
+        ({"en": LABELS, "fr": "type\tacrostic\tpage\nq\tx\ty"}, "fr.tsv: Row 2: 'q' is not a type"),
+        ({"en": "type\tacrostic\tpage\nm\tx"}, "Row 2 needs a type, an acrostic and a page"),
+        ({"en": "type\tacrostic\tpage\n"}, "no rows"),
+    ],
+)
+def test_a_bad_file_imports_nothing(crew, api_for, files, cause):
+    assert cause in upload(api_for(crew.curator), crew, **files)["detail"]
+    assert not crew.team.entries.exists()
+
+
+@pytest.mark.parametrize(
+    ("written", "label", "found"),
+    [
+        ("FRIENDSHIP", "friendship", "FRIENDSHIP"),
+        ("FRIENDZSHIP", "friend ship", "FRIENDSHIP"),  # a stray line
+        ("FRIENDSHOP", "Friendship", "FRIENDSHOP"),  # a misprint
+        ("FRENDSHIP", "friendship", "FRENDSHIP"),  # a lost line
+        ("VILLON", "Ujllón", "VILLON"),
+        ("AMATO", "ma", "MA"),
+        ("MOSSABBZZRIZZZE", "mare", None),
+    ],
+)
+def test_letters_are_located_despite_small_faults(written, label, found):
+    work = poem(written)
+    acrostic = locate(Label("m", label, ""), work, 0, len(work))
+    assert (acrostic and acrostic.letters) == found
+
+
+@pytest.mark.parametrize(
+    ("types", "letters", "pattern"),
+    [("me", "lyme", "telestich"), ("m2", "oveh", "mesostich"), ("mw", "cwaw", "word")],
+)
+def test_type_codes_say_where_to_look(types, letters, pattern):
+    text = "Come with a will\nOver the bay\nWe dream\nThe same\n"
+    work = read_text(text, "Song", "en")
+    assert locate(Label(types, letters, ""), work, 0, len(work)).pattern == pattern
+
+
+@pytest.mark.parametrize(
+    ("pattern", "detail", "types", "written"),
+    [
+        ("telestich", None, "ms", "me"),
+        ("mesostich", "letter 3", None, "t3"),
+        ("mesostich", "letter 5", None, None),
+        ("diagonal", None, "m", None),
+    ],
+)
+def test_other_patterns_never_pass_for_line_initials(pattern, detail, types, written):
+    row = {"label": "intentional", "credit": None, "letters": "A", "document": "B"}
+    label = label_for(row | {"pattern": pattern, "detail": detail, "types": types})
+    assert (label and label.types) == written
+
+
+def test_the_published_dataset_survives_and_is_located(crew, shared):
+    folder = shared / "data/acrostid"
+    files = [(path.name, path.read_bytes()) for path in folder.glob("*.tsv")]
+    assert import_labels(team=crew.team, curator=crew.curator, files=files)["created"] == 384
+    corpus = create_corpus(owner=crew.curator, name="Pages")
+    store_works(corpus, list(read_works([folder / "pages-en"], Report())))
+    locate_entries(team=crew.team, curator=crew.curator, corpus=corpus)
+
+    texts = (path.read_text("utf-8") for path in (folder / "pages-en").iterdir())
+    titles = {html.unescape(re.search('title="(.*)">', text)[1]) for text in texts}
+    present = [entry for entry in crew.team.entries.all() if html.unescape(entry.page) in titles]
+    assert len(present) > 70
+    assert [entry.acrostic for entry in present if not entry.finding] == []
+    made = create_release(team=crew.team, curator=crew.curator)
+    for name, data in files:
+        assert release_file(made, f"acrostid-{name}") == data

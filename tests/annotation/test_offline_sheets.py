@@ -1,0 +1,75 @@
+import csv
+import io
+
+import openpyxl
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+
+from annotation.models import Verdict
+from tests.teams import judge
+
+
+@pytest.fixture
+def api(crew, api_for):
+    return api_for(crew.first)
+
+
+def hand_in(api, campaign, data):
+    file = SimpleUploadedFile("sheet", data if isinstance(data, bytes) else data.encode())
+    return api.post(f"/api/v1/campaigns/{campaign.pk}/import/", {"file": file}, "multipart").json()
+
+
+def test_a_workbook_goes_out_and_comes_back(api, campaign):
+    sheet = api.post(f"/api/v1/campaigns/{campaign.pk}/sheet/", {"count": 3})
+    book = openpyxl.load_workbook(io.BytesIO(sheet.content))
+    rows = book.active
+    assert "3 ▸ " in rows["D2"].value and rows["E1"].value == "verdict"
+    rows["E2"], rows["F2"], rows["H2"], rows["J2"], rows["E3"] = "Intentional", 3, 8, "M, f", "a"
+    book.save(filled := io.BytesIO())
+    tally = {"recorded": 2, "unchanged": 0, "late": 0, "blank": 1}
+    assert hand_in(api, campaign, filled.getvalue()) == tally
+    assert hand_in(api, campaign, filled.getvalue()) == tally | {"recorded": 0, "unchanged": 2}
+    verdict = Verdict.objects.get(judgement="intentional")
+    assert str(verdict.item_id) == rows["M2"].value
+    assert (verdict.confidence, verdict.first_line, verdict.last_line) == (3, 3, 8)
+    assert verdict.types == "mf"
+
+
+def test_a_csv_sorted_and_saved_by_a_french_excel(api, campaign):
+    sheet = api.post(f"/api/v1/campaigns/{campaign.pk}/sheet/", {"format": "csv"})
+    rows = sorted(csv.DictReader(io.StringIO(sheet.content.decode("utf-8-sig"))), key=str)
+    writer = csv.DictWriter(saved := io.StringIO(), list(rows[0])[::-1], delimiter=";")
+    writer.writeheader()
+    for row in rows:
+        said = f"Dédié à {row['spells']}; évident"
+        writer.writerow(row | {"verdict": "YES ", "confidence": "2,0", "evidence": said})
+    writer.writerow({"item": "Total", "confidence": "12"})
+    assert hand_in(api, campaign, saved.getvalue().encode("cp1252", "replace"))["recorded"] == 6
+    for verdict in Verdict.objects.all():
+        assert (verdict.evidence, verdict.confidence) == (f"Dédié à {verdict.item}; évident", 2)
+
+
+@pytest.mark.parametrize(
+    ("row", "cause"),
+    [
+        ("{1},maybe,", "Row 3: 'maybe' is not intentional"),
+        ("{1},i,7", "Row 3: In confidence"),
+        ("{1},i,2.5", "not a whole number"),
+        ("{1},i,inf", "not a whole number"),
+        ("{1},,2", "answers, but no verdict"),
+        ("{0},a,", "Row 2 answers the same item differently"),
+        ("1.2E+31,i,", "no longer holds the item's id"),
+        ("0" * 32 + ",i,", "Row 3: This campaign has no such item"),
+    ],
+)
+def test_one_wrong_row_is_named_and_nothing_is_recorded(api, campaign, items, row, cause):
+    sheet = f"item,verdict,confidence\n{{0}},i,\n{row}".format(items[0].pk, items[1].pk)
+    assert cause in hand_in(api, campaign, sheet)["detail"]
+    assert not Verdict.objects.exists()
+
+
+def test_a_sheet_that_comes_too_late_is_kept(api, crew, campaign, items):
+    judge(items[0], crew.second)
+    judge(items[0], crew.third)
+    assert hand_in(api, campaign, f"item,verdict\n{items[0].pk},a")["late"] == 1
+    assert items[0].verdicts.count() == 3
