@@ -224,6 +224,11 @@ ACTS = "<div type='act'><l>A</l></div><div type='act'><div type='scene'>{}</div>
     [
         ("<div subtype='book' n='7'><l n='601'>A</l></div>", units("line", "book"), "Songs 7.601"),
         ("<div subtype='act' n='2'><l n='30a'>A</l></div>", units("line"), "Songs 30a"),
+        (
+            "<div type='book' n='odes'><div type='poem' n='5'><l>A</l></div></div>",
+            units("line", "poem"),
+            "Songs 5.1",
+        ),
         ("<l n='2500'>A</l><l>B</l>", "", "Songs 2501"),
         (ACTS.format("<l>B</l><l>C</l>"), "", "Songs 2.1.2"),
         (ACTS.format("<l n='2.1.9'>B</l>"), "", "Songs 2.1.9"),

@@ -141,13 +141,17 @@ def _places(
             # Some publishers put the depth of an untyped division in its `n`.
             if not end and not units and n == str(len(stack) - 2):
                 n = ""
+            # A named group of poems, say, that the header's scheme passes over.
+            passed_over = (
+                units and kind and n[:1].isalpha() and xml[start:end].decode().lower() not in units
+            )
             whole = kind in (_SECTION, _POEM)
             if whole and not (n and units):
                 sort = scope, xml[start:end]
                 seen[sort] += 1
                 if not n and not alone and (kind == _SECTION or heading < 0):
                     n = str(seen[sort])
-            if by_line_alone or (not n and (whole and alone or kind == _TITLE_PAGE)):
+            if by_line_alone or passed_over or (not n and (whole and alone or kind == _TITLE_PAGE)):
                 pass
             elif n:
                 reference, numbered, scope = f"{reference}{' .'[numbered]}{n}", True, row
