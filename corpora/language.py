@@ -1,18 +1,81 @@
 """Gives each work its language."""
 
+import re
+from collections import Counter
 from collections.abc import Sequence
 
 from corpora.work import Work
 
+# The languages in which most digitised literature is written. The detector learnt from the modern
+# web, and without this prior takes short poems and old spelling for Occitan or Nigerian Pidgin.
+_LITERARY = {
+    "de": "german", "en": "english", "es": "spanish", "fr": "french", "grc": "ancient greek",
+    "it": "italian", "la": "latin", "ru": "russian",
+}  # fmt: skip
+_WIDESPREAD = {
+    "ar": "arabic", "bg": "bulgarian", "ca": "catalan", "cs": "czech", "cy": "welsh",
+    "da": "danish", "el": "greek", "eo": "esperanto", "fa": "persian", "fi": "finnish",
+    "he": "hebrew", "hi": "hindi", "hr": "croatian", "hu": "hungarian", "is": "icelandic",
+    "ja": "japanese", "ko": "korean", "nl": "dutch", "no": "norwegian", "pl": "polish",
+    "pt": "portuguese", "ro": "romanian", "sr": "serbian", "sv": "swedish", "tr": "turkish",
+    "uk": "ukrainian", "zh": "chinese",
+}  # fmt: skip
+# In units of the square root of the sample's size, as py3langid tempers its scores.
+_PRIOR = dict.fromkeys(_WIDESPREAD, 3.0) | dict.fromkeys(_LITERARY, 4.0) | {"zxx": -99.0}
+_NEIGHBOURS = 1.5  # for the language of most of the other works in the file
+_SAME = {"hbo": "he", "wuu": "zh", "yue": "zh"}
+_CODES = {name: code for code, name in (_LITERARY | _WIDESPREAD).items() if code != "el"}
+_POLYTONIC = re.compile("[\u1f00-\u1f70\u1f72\u1f74\u1f76\u1f80-\u1fff]|[α-ω][\u0313\u0314]")
+
 
 def set_languages(works: Sequence[Work], language: str = "") -> None:
-    """The language that the user gives, else the one that the file states, else a detected one."""
+    """The language that the user gives, else the one that the file states, else a detected one.
+
+    The works are those of one file, so that a very short one can lean on the others.
+    """
+    unknown = []
     for work in works:
-        work.language = language or work.language or detect(work)
+        work.language = language or work.language
+        if not work.language:
+            unknown.append((work, _likeliest(work)))
+    votes = Counter(max(scores, key=scores.__getitem__) for _, scores in unknown)
+    usual = [code for code, count in votes.most_common(1) if 2 * count > len(unknown) > 2]
+    for work, scores in unknown:
+        work.language = max(scores, key=lambda code: scores[code] + _NEIGHBOURS * (code in usual))
 
 
 def detect(work: Work) -> str:
+    """The language that the text looks like, whatever its file says."""
+    scores = _likeliest(work)
+    return max(scores, key=scores.__getitem__)
+
+
+def code_of(name: str) -> str:
+    """The code for "French" or "fr-CA". Empty where the text must decide, as for "Greek"."""
+    name = name.strip().lower()
+    tag = re.fullmatch(r"([a-z]{2}|grc)(?:[-_]\w+)?", name)
+    return tag[1] if tag else _CODES.get(name, "")
+
+
+def _likeliest(work: Work) -> dict[str, float]:
     import py3langid
 
-    code = py3langid.classify(work.text[:2000].decode(errors="ignore"))[0]
-    return "grc" if code == "el" else code
+    sample = _sample(work)
+    scale = (len(sample.encode()) or 1) ** -0.5
+    scores: dict[str, float] = {}
+    for code, score in py3langid.rank(sample)[:20]:
+        code = _SAME.get(code, code)
+        scores.setdefault(code, score * scale + _PRIOR.get(code, 0))
+    if {"el", "grc"} <= scores.keys() and len(_POLYTONIC.findall(sample)) * 40 > len(sample):
+        scores["grc"] = max(scores["grc"], scores.pop("el"))
+    return scores
+
+
+def _sample(work: Work) -> str:
+    """Pieces from all through the text, since a preface or notes may be in another language."""
+    text = work.text
+    count = min(4 + len(text) // 10_000, 24)
+    step = max(len(text) // count, 150)
+    pieces = (text[at : at + 150] for at in range((step - 150) // 2, len(text), step))
+    sample = (b" " if step > 150 else b"").join(pieces).decode(errors="ignore")
+    return " ".join(sample.lower().replace("ſ", "s").split())

@@ -21,6 +21,7 @@ FORMATS = (
     "wikiextractor",
     "wiki",
     "tei",
+    "tess",
     "plain",
 )
 

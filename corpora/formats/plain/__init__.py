@@ -1,11 +1,23 @@
 """Plain text, in any common encoding."""
 
+import re
 from collections.abc import Iterator
 
 from acrostica.errors import Refusal
-from corpora.builder import WorkBuilder
+from corpora.formats.plain.decoding import decode, with_newlines
+from corpora.formats.plain.gutenberg import unwrap
+from corpora.formats.plain.layout import lay_out
+from corpora.language import code_of
 from corpora.source import NotText, Report, Source
-from corpora.work import Break, Kind, Work
+from corpora.work import Document, Work
+
+_MARKUP = re.compile(
+    r"\s*(?:(?P<XML>(?:<!--.*?-->\s*)*<(?:\?xml|!DOCTYPE (?!html)|[\w:]+\s[^>]*xmlns))"
+    r"|(?P<HTML><!DOCTYPE html|<html)|(?P<RTF>{\\rtf)|(?P<JSON>(?:\[\s*)?{\s*\"[^\"\n]*\"\s*:)"
+    r"|(?P<PDF>%PDF-))",
+    re.IGNORECASE | re.DOTALL,
+)
+_FRONT_MATTER = re.compile(r"\s*---\n((?:\w+:.*\n){1,30})---\n")
 
 
 def recognises(name: str, head: bytes) -> bool:
@@ -13,21 +25,27 @@ def recognises(name: str, head: bytes) -> bool:
 
 
 def read(source: Source, report: Report) -> Iterator[Work]:
-    import chardet
-
-    data = source.read()
-    encoding = chardet.detect(data)["encoding"]
-    if not encoding or data.startswith((b"%PDF", b"<?xml")):
-        raise NotText("This is not a text file.")
-    yield read_string(data.decode(encoding), key=source.name, title=source.plain_name.stem)
+    decode(source.head())  # spares reading a large file that is no text
+    text = decode(source.read())
+    if markup := _MARKUP.match(text[:2000]):
+        raise NotText(f"This is {markup.lastgroup} of a kind that cannot be read as a text.")
+    name = source.plain_name
+    if name.suffix.lower() in (".xml", ".json", ".html") and text.lstrip()[:1] in "<[{":
+        raise NotText("This is neither TEI, a MediaWiki dump nor the output of wikiextractor.")
+    title = name.stem if name.suffix[1:].isalpha() else name.name
+    yield read_string(text, key=source.name, title=title)
 
 
 def read_string(text: str, *, key: str, title: str) -> Work:
-    builder, before = WorkBuilder(), Break.POEM
-    for line in text.splitlines():
-        if line.strip():
-            builder.add(line.strip(), Kind.PARAGRAPH if len(line) > 130 else Kind.VERSE, before)
-        before = Break.NONE if line.strip() else Break.STANZA
-    if not len(builder):
+    text, stated, author, language, licence = unwrap(with_newlines(text))
+    if front := _FRONT_MATTER.match(text):  # as in Markdown
+        pairs = (line.partition(":") for line in front[1].splitlines())
+        fields = {name.lower(): value.strip(" \"'") for name, _, value in pairs}
+        stated, author = fields.get("title", ""), fields.get("author", "")
+        language = fields.get("language") or fields.get("lang", "")
+        text = "\n" * front[0].count("\n") + text[front.end() :]
+    data, table = lay_out(text.encode(errors="replace"))
+    if not table:
         raise Refusal("There is no text in it.")
-    return builder.finish(key=key, title=title)
+    title = stated or title
+    return Work(key, title, data, table, [Document(title)], code_of(language), author, "", licence)

@@ -1,0 +1,183 @@
+"""Finds the titles, signatures and lists of contents that only their layout gives away."""
+
+from typing import Any
+
+import numpy as np
+
+from acrostica.compiled import inlined, kernel
+from corpora.formats.plain.characters import (
+    CASELESS,
+    DASH,
+    LOWER,
+    PAUSE,
+    QUOTE,
+    STOP,
+    UPPER,
+    Bytes,
+    Lines,
+    byte,
+)
+from corpora.formats.plain.kinds import LONG, PARAGRAPH, VERSE, joined
+from corpora.formats.plain.shapes import (
+    ASIDE,
+    BODY,
+    CAPITALS,
+    EDGE,
+    HEADING,
+    LOOSE_END,
+    MARGIN,
+    NUMERAL,
+    SPEAKER,
+    SPOKEN,
+    parted,
+)
+from corpora.formats.plain.words import CONTENTS, meaning_of, survey
+
+
+@kernel
+def find_capital_headings(text: Bytes, lines: Lines) -> None:
+    """Up to three lines of capitals are a heading, unless they carry on the lines around them."""
+    index, stop = MARGIN, len(lines) - MARGIN
+    capitals = 0
+    for line in lines:
+        capitals += line.flags & CAPITALS != 0
+    throughout = 10 * capitals > 8 * (stop - MARGIN)
+    while capitals and index < stop:
+        first = lines[index]
+        if not first.flags & CAPITALS or first.role != BODY or first.flags & SPOKEN:
+            index += 1
+            continue
+        end = index + 1
+        while lines[end].flags & CAPITALS and joined(lines[end - 1], lines[end]):
+            end += 1
+        above, last, below = lines[index - 1], lines[end - 1], lines[end]
+        follows, leads = joined(above, first), joined(last, below)
+        heading = end - index <= 3 and first.width <= LONG and not throughout
+        if follows and above.width <= LONG:
+            full = 5 * first.width >= 3 * above.width
+            exclaims = last.ending == STOP and not _ends_with_point(text, last)
+            heading &= not (above.ending == PAUSE or (full and above.ending != STOP))
+            heading &= not (exclaims or (full and not leads))
+        if leads and below.width <= LONG:
+            full = 4 * last.width >= 3 * below.width
+            heading &= not (full and (last.ending in (PAUSE, DASH) or below.case == LOWER))
+        for inner in range(index, end if heading else index):
+            lines[inner].role = HEADING
+        index = end
+
+
+@kernel
+def find_lists(text: Bytes, lines: Lines) -> None:
+    """Contents and indexes: runs of page numbers, and blocks of titles."""
+    stop = len(lines) - MARGIN
+    first, unpointed, open_ended, listing = MARGIN, 0, 0, False
+    for index in range(MARGIN, stop):
+        line, above, below = lines[index], lines[index - 1], lines[index + 1]
+        if line.figure and above.figure and below.figure:
+            counted = line.figure - above.figure == below.figure - line.figure == 1
+            if not counted and max(above.width, line.width, below.width) < 80:
+                above.role = line.role = below.role = HEADING
+        if line.width < 30 and meaning_of(line.word) == CONTENTS and parted(line):
+            if line.role == HEADING or (parted(below) and line.ending == CASELESS):
+                line.role, listing = HEADING, True
+                first, unpointed, open_ended = index + 1, 0, 0
+                continue
+        unpointed += line.ending == CASELESS
+        open_ended += line.ending == PAUSE or line.case == LOWER or line.width > 80
+        if parted(below):
+            count = index + 1 - first
+            listing &= 12 * open_ended <= count
+            if listing or (count >= 6 and 8 * unpointed >= 7 * count):
+                if listing or _are_titles(text, lines[first : index + 1]):
+                    for inner in range(first, index + 1):
+                        lines[inner].role = max(lines[inner].role, HEADING)
+            listing &= below.gap < 2 and (count == 1 or lines[index + 2].gap == 0) and count < 4
+            first, unpointed, open_ended = index + 1, 0, 0
+
+
+@kernel
+def _are_titles(text: Bytes, lines: Lines) -> bool:
+    titles = 0
+    for line in lines:
+        words, titled, _, _ = survey(text, np.int64(line.start), np.int64(line.end))
+        titles += titled and words > 1 and not line.flags & CAPITALS
+    return 5 * titles >= 3 * len(lines)
+
+
+@kernel
+def find_titles(text: Bytes, lines: Lines) -> None:
+    """Lines in ordinary type that stand alone, or just above or below a poem."""
+    for index in range(MARGIN, len(lines) - MARGIN):
+        line, above, below = lines[index], lines[index - 1], lines[index + 1]
+        follows, leads = joined(above, line), joined(line, below)
+        if follows and leads and max(above.width, below.width) <= LONG and not line.figure:
+            continue
+        if line.role != BODY or line.width > 80 or line.flags & SPOKEN or above.role == SPEAKER:
+            continue
+        follows &= above.width <= LONG
+        leads &= below.width <= LONG
+        if not follows and not leads:
+            line.role = _alone(text, line, above, below)
+        elif line.kind == VERSE and line.ending != PAUSE and line.case != LOWER:
+            if follows and above.ending == STOP and 5 * line.width < 3 * above.width:
+                words, titled, year, _ = survey(text, np.int64(line.first), np.int64(line.last))
+                signed = titled and words > 1 and not leads and not _exclaims(text, line)
+                short = 3 * line.width < 2 * lines[index - 2].width
+                if (signed and short) or (
+                    year and words <= 3 and (line.flags & LOOSE_END or not line.figure)
+                ):
+                    line.role = HEADING
+            elif not follows and below.case == UPPER and line.ending == CASELESS:
+                opens = line.gap > 1 or above.role >= HEADING or above.kind == PARAGRAPH
+                shortest = min(below.width, lines[index + 2].width, lines[index + 3].width)
+                if opens and 5 * line.width < 3 * shortest:
+                    if survey(text, np.int64(line.start), np.int64(line.end))[1]:
+                        line.role = HEADING
+
+
+@kernel
+def _alone(text: Bytes, line: Any, above: Any, below: Any) -> int:
+    """The role of a line that has blank lines, headings or paragraphs on both sides."""
+    if below.role == EDGE and above.role == EDGE:
+        return BODY
+    words, titled, year, pause = survey(text, np.int64(line.first), np.int64(line.last))
+    opener, closer = byte(text, line.start), byte(text, line.end - 1)
+    if closer == ord("."):
+        closer = byte(text, line.end - 2)
+    enclosed = (opener == closer == 95) or (opener == 40 and closer == 41)  # _…_ and (…)
+    enclosed |= opener == 91 and closer == 93
+    spoken = line.opening == DASH or (line.opening == QUOTE and not enclosed)
+    opens = line.gap > 1 or line.before != 0 or above.role >= NUMERAL
+    closed = above.ending == STOP or above.role != BODY
+    narrow = 5 * line.width < 3 * max(above.width, below.width)
+    poem_follows = below.role == BODY and below.kind == VERSE
+
+    if year and words <= 5 and not spoken:
+        return HEADING
+    if line.ending == CASELESS and line.opening != DASH:
+        if line.case == LOWER:
+            return HEADING if opens and narrow and parted(below) else BODY
+        if opens or titled or (closed and (narrow or line.kind != VERSE or below.case == UPPER)):
+            return HEADING
+    if line.kind != VERSE and not poem_follows or line.opening == DASH or line.case == LOWER:
+        return BODY
+    if enclosed and (narrow or opens):
+        return HEADING if opens else ASIDE
+    if line.ending == STOP:
+        if opens and parted(below) and poem_follows and (titled or narrow or line.gap > 2):
+            return HEADING
+        if _ends_with_point(text, line) and not (pause or spoken) and narrow and closed:
+            if titled and words > 1:
+                return HEADING
+            return ASIDE if words == 1 and line.kind == VERSE else BODY
+    return BODY
+
+
+@inlined
+def _ends_with_point(text: Bytes, line: Any) -> bool:
+    return byte(text, line.end - 1) == ord(".")
+
+
+@inlined
+def _exclaims(text: Bytes, line: Any) -> bool:
+    return line.ending != CASELESS and not _ends_with_point(text, line)

@@ -1,0 +1,236 @@
+"""Finds what its own words show to be no part of the text: numerals, headings and speakers."""
+
+from typing import Any
+
+import numpy as np
+
+from acrostica.compiled import inlined, kernel
+from corpora.formats.plain.characters import (
+    CASELESS,
+    DASH,
+    DIGIT,
+    DIGITS,
+    LOWER,
+    NON_LETTERS,
+    PAUSE,
+    QUOTE,
+    SIGNS,
+    SPACE,
+    SPACES,
+    STOP,
+    UPPER,
+    Bytes,
+    Lines,
+    byte,
+    skip,
+    sort_at,
+)
+from corpora.formats.plain.shapes import (
+    BODY,
+    CAPITALS,
+    HEADING,
+    MARGIN,
+    NUMERAL,
+    SECTION,
+    SPACED,
+    SPEAKER,
+    SPOKEN,
+    parted,
+)
+from corpora.formats.plain.words import (
+    DIVISION,
+    HONORIFIC,
+    ORDINARY,
+    TITLE,
+    meaning_of,
+    read_word,
+    roman_end,
+    survey,
+)
+
+_BETWEEN = np.int64(1 << SPACE | 1 << STOP | 1 << PAUSE)
+
+
+@kernel
+def find_labels(text: Bytes, lines: Lines) -> None:
+    names = np.empty(len(lines), np.int32)
+    count, numbered = 0, False
+    for index in range(MARGIN, len(lines) - MARGIN):
+        line, above = lines[index], lines[index - 1]
+        if line.case != UPPER or line.role != BODY:
+            continue
+        fresh = parted(line) | (above.ending == STOP) | (above.role != BODY)
+        if not (fresh | (line.flags & (CAPITALS | SPACED) != 0) | (line.width < 16)):
+            second, after = sort_at(text, sort_at(text, np.int64(line.letter))[1])
+            if second == LOWER:
+                continue
+        line.word, after, length, capitals = read_word(text, np.int64(line.letter))
+        meaning = meaning_of(line.word)
+        plain = byte(text, after) == 32 and line.width > 24 and line.indent < 4
+        if plain and (length == 1 or not capitals) and not (meaning or line.flags & CAPITALS):
+            continue
+        if capitals and roman_end(text, np.int64(line.letter)) == after:
+            if skip(text, after, np.int64(line.last), SIGNS) == line.last:
+                # Letters that stand alone, one under another, are no numerals.
+                if length > 1 or parted(line) or above.width > 2 or above.role != BODY:
+                    if length > 1 or parted(lines[index + 1]) or lines[index + 1].width > 2:
+                        line.role = NUMERAL
+                continue
+            if _is_numbered(text, line, after) and (length > 1 or numbered):
+                if not numbered:
+                    _unnumber_first(text, lines, index)
+                numbered = True
+                _begin_at(text, line, after + 1)
+                continue
+        if meaning in (DIVISION, TITLE) and fresh and _heads(text, lines, index, after, meaning):
+            line.role = SECTION if meaning == DIVISION else HEADING
+        elif length > 1 and meaning != HONORIFIC:
+            line.name_end = _name_end(text, lines, index, after, capitals)
+            if line.name_end:
+                names[count] = index
+                count += 1
+    if count >= 3:
+        _find_speakers(text, lines, names[:count])
+
+
+@inlined
+def _is_numbered(text: Bytes, line: Any, after: int) -> bool:
+    """Whether a Roman numeral that ends here numbers the line. M. and C. are people."""
+    if after == line.letter + 1 and byte(text, line.letter) not in (73, 86, 88):  # I V X
+        return False
+    return byte(text, after) in (41, 46, 93) and sort_at(text, after + 1)[0] == SPACE  # ) . ]
+
+
+@kernel
+def _unnumber_first(text: Bytes, lines: Lines, second: int) -> None:
+    """Only a later numeral shows that "I." was one."""
+    for index in range(second - 1, max(second - 200, MARGIN - 1), -1):
+        line = lines[index]
+        after = np.int64(line.letter + 1)
+        if line.role == BODY and byte(text, after - 1) == 73 and _is_numbered(text, line, after):
+            _begin_at(text, line, after + 1)
+            return
+
+
+@kernel
+def _begin_at(text: Bytes, line: Any, at: int) -> None:
+    start = skip(text, at, np.int64(line.end), SPACES)
+    letter = skip(text, start, np.int64(line.end), NON_LETTERS)
+    if letter < line.end:
+        line.width = line.width * np.int64(line.end - start) // (line.end - line.start)
+        line.start, line.letter, line.flags = start, letter, line.flags & ~SPACED
+        line.opening, line.case = sort_at(text, start)[0], sort_at(text, letter)[0]
+
+
+@kernel
+def _heads(text: Bytes, lines: Lines, index: int, after: int, meaning: int) -> bool:
+    """Whether a line that begins with "Chapter" or "Envoi" is a heading."""
+    line, below, last = lines[index], lines[index + 1], np.int64(lines[index].last)
+    at = skip(text, after, last, SIGNS)
+    if at == last:
+        return line.ending != PAUSE or meaning == TITLE
+    if line.width > 100 or (below.case == LOWER and line.width > 50 and not parted(below)):
+        return False
+    numeral = max(roman_end(text, at), skip(text, at, last, DIGITS))
+    if numeral > at and byte(text, after) != ord(","):
+        sort, _ = sort_at(text, skip(text, numeral, last, SPACES))
+        return sort != LOWER and byte(text, numeral) != ord(",") or numeral == last
+    words, titled, _, pause = survey(text, np.int64(line.start), last)
+    apart = parted(below) and (parted(line) or lines[index - 1].role != BODY)
+    short = words <= 3 and not pause and line.ending != PAUSE
+    return short and (apart or (titled and meaning == DIVISION))
+
+
+@kernel
+def _name_end(text: Bytes, lines: Lines, index: int, after: int, capitals: bool) -> int:
+    """Where the line's opening ends if it looks like a speaker's name, else 0."""
+    line, above, below, end = lines[index], lines[index - 1], lines[index + 1], lines[index].end
+    if line.opening == DASH or line.opening == DIGIT or line.start < line.letter - 1:
+        return 0
+    if line.opening == QUOTE and byte(text, line.start) not in (40, 42, 60, 91, 95):  # ( * < [ _
+        return 0
+    for _ in range(3):  # FIRST WITCH, Don Juan
+        if byte(text, after) != 32 or sort_at(text, after + 1)[0] != UPPER:
+            break
+        word, further, length, more = read_word(text, after + 1)
+        closed = further >= end or byte(text, further) in (46, 58, 95)
+        if length < 2 or not (more if capitals else closed):
+            break
+        line.word, after = line.word * 31 + word, further
+    sign = after + (byte(text, after) in (41, 42, 62, 93, 95))
+    if byte(text, sign) == 32 and byte(text, sign + 1) == ord(":"):
+        sign += 1
+    pointed = byte(text, sign) in (46, 58) and byte(text, sign + 1) != ord(".")
+    sign += pointed
+    sign += byte(text, sign) in (41, 42, 62, 93, 95)
+    if sign >= end:
+        opens = parted(line) or above.ending != PAUSE
+        return line.last if opens and (capitals or not parted(below)) else 0
+    if capitals and byte(text, after) == ord(",") and line.width < 70 and line.ending == STOP:
+        return line.last  # HORACE, à Camille.
+    sort, _ = sort_at(text, skip(text, sign, np.int64(end), SPACES))
+    if sort_at(text, sign)[0] not in (SPACE, DASH) or sort in (STOP, PAUSE, DIGIT):
+        return 0
+    if pointed:
+        return sign if capitals or parted(line) or above.ending != CASELESS else 0
+    inset = line.indent >= 4 + min(above.indent, below.indent) and sort == UPPER
+    return sign if inset or (capitals and not line.flags & CAPITALS) else 0
+
+
+@kernel
+def _find_speakers(text: Bytes, lines: Lines, names: Any) -> None:
+    """A speaker's name comes back, is not a word that opens sentences, and takes turns."""
+    recurs = np.empty(len(names), np.bool_)
+    for this in range(len(names)):
+        index, line, again = names[this], lines[names[this]], 0
+        for other in range(max(this - 12, 0), min(this + 13, len(names))):
+            rival = lines[names[other]]
+            # Many books set the first word of every poem in capitals.
+            opens_poem = rival.gap > 1 or lines[names[other] - 1].role != BODY
+            near = other != this and abs(names[other] - index) < 200
+            again += near and rival.word == line.word and not (opens_poem and _bare(text, rival))
+        if again:
+            for other in range(max(index - 150, 0), min(index + 150, len(lines))):
+                again -= lines[other].word == line.word and not lines[other].name_end
+        recurs[this] = again > 0 and meaning_of(line.word) == ORDINARY
+
+    for this in range(len(names)):
+        index, line = names[this], lines[names[this]]
+        if not (recurs[this] or _evident(text, lines, index)):
+            continue
+        neighbours, likely, others, recurring = 0, 0, 0, 0
+        for other in range(max(this - 3, 0), min(this + 4, len(names))):
+            rival = lines[names[other]]
+            alike = (rival.name_end == rival.last) == (line.name_end == line.last)
+            if abs(names[other] - index) < 100 and alike:
+                good = recurs[other] or _evident(text, lines, names[other])
+                neighbours += 1
+                likely += good
+                recurring += recurs[other]
+                others += good and rival.word != line.word
+        if others and recurring >= 2 and likely >= 3 and 3 * likely >= 2 * neighbours:
+            line.flags |= SPOKEN
+
+    for index in names:
+        line = lines[index]
+        if line.flags & SPOKEN:
+            if line.name_end < line.last:
+                _begin_at(text, line, np.int64(line.name_end))
+            if line.start < line.name_end:
+                line.role, line.flags = SPEAKER, line.flags & ~SPOKEN
+
+
+@inlined
+def _bare(text: Bytes, line: Any) -> bool:
+    """Whether the name runs into the line with no point or colon."""
+    return line.name_end < line.last and byte(text, line.name_end - 1) not in (46, 58, 95)
+
+
+@kernel
+def _evident(text: Bytes, lines: Lines, index: int) -> bool:
+    """Whether it is set as only names are, so that among speakers once is enough."""
+    line = lines[index]
+    if line.name_end == line.last:
+        return line.flags & CAPITALS != 0 and line.gap < 2 and not parted(lines[index + 1])
+    capitals = read_word(text, np.int64(line.letter))[3]
+    return (capitals or byte(text, line.start) == ord("_")) and not _bare(text, line)

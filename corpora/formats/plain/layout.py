@@ -1,0 +1,115 @@
+"""From the bytes of a plain text to its table of lines, in one compiled call."""
+
+import re
+from typing import Any
+
+import numpy as np
+
+from acrostica.compiled import inlined, kernel
+from acrostica.errors import Refusal
+from corpora.formats.plain.breaks import mark_set_off, set_breaks
+from corpora.formats.plain.characters import STOP, Bytes, Lines
+from corpora.formats.plain.headings import find_capital_headings, find_lists, find_titles
+from corpora.formats.plain.kinds import LONG, VERSE, choose_kinds, close_up
+from corpora.formats.plain.labels import find_labels
+from corpora.formats.plain.shapes import (
+    BODY,
+    HEADING,
+    LOOSE_END,
+    LOOSE_START,
+    MARGIN,
+    SET_OFF,
+    SPEAKER,
+    SPOKEN,
+    TURNED,
+    is_utf8,
+    measure,
+    padded,
+)
+from corpora.work import LINE, Kind, Mark
+
+MAX_LINES = 5_000_000
+_ROW, _SET_OFF = LINE.itemsize, Mark.SET_OFF.value
+_TURN = re.compile(rb"[ \t]*\n\s*")
+
+
+def lay_out(text: bytes, titled: bool = False) -> tuple[bytes, bytes]:
+    """The text and table of a Work, from UTF-8 with LF line ends.
+
+    `titled` says that a first line with a blank line under it is the title.
+    """
+    if len(text) > MAX_LINES and text.count(b"\n") > MAX_LINES:
+        raise Refusal(f"The text has more than the limit of {MAX_LINES:,} lines.")
+    table, valid, turned = _lay_out(text, titled)
+    if not valid:
+        raise Refusal("The file is not valid UTF-8, which its format requires.")
+    if turned:
+        return _join_turned(text, table.view(LINE))
+    return text, table.tobytes()
+
+
+def _join_turned(text: bytes, rows: Any) -> tuple[bytes, bytes]:
+    """Close up each verse that runs on to a second row. No other line moves."""
+    joined = bytearray(text)
+    for index in np.flatnonzero(rows["spare"]).tolist():
+        start, end = int(rows["start"][index]), int(rows["end"][index])
+        line = _TURN.sub(b" ", text[start:end])
+        joined[start:end] = line.ljust(end - start)
+        rows["end"][index], rows["spare"][index] = start + len(line), 0
+    return bytes(joined), rows.tobytes()
+
+
+@kernel
+def _lay_out(data: bytes, titled: bool) -> tuple[Bytes, bool, bool]:
+    text = padded(np.frombuffer(data, np.uint8))
+    if not is_utf8(text):
+        return np.empty(0, np.uint8), False, False
+    lines = measure(text)
+    first = lines[MARGIN]
+    if titled and first.role == BODY and lines[MARGIN + 1].gap:
+        if first.width <= LONG or (first.width < 256 and first.ending != STOP):
+            first.role = HEADING
+    find_labels(text, lines)
+    close_up(lines)
+    find_capital_headings(text, lines)
+    find_lists(text, lines)
+    choose_kinds(text, lines)
+    find_titles(text, lines)
+    set_breaks(text, lines)
+    mark_set_off(text, lines)
+    table, turned = _pack(lines)
+    return table, True, turned
+
+
+@kernel
+def _pack(lines: Lines) -> tuple[Bytes, bool]:
+    # Plain bytes, because NumPy is slow to hand over an array of records.
+    table = np.empty(2 * len(lines) * _ROW, np.uint8)
+    rows = table.view(LINE)
+    count, turned = 0, False
+    for index in range(MARGIN, len(lines) - MARGIN):
+        line = lines[index]
+        start, end, kind = line.start, line.end, np.int64(line.kind)
+        if line.role != BODY:
+            start, end = line.first, line.last
+            kind = Kind.SPEAKER.value if line.role == SPEAKER else Kind.HEADING.value
+        else:
+            if kind != VERSE:
+                start = line.first if line.flags & LOOSE_START else start
+                end = line.last if line.flags & LOOSE_END else end
+            if line.flags & SPOKEN:
+                _fill(rows[count], line, line.first, line.name_end, Kind.SPEAKER.value)
+                count += 1
+        row = rows[count]
+        _fill(row, line, start, end, kind)
+        row.marks = _SET_OFF if line.flags & SET_OFF else 0
+        row.spare = line.flags & TURNED != 0
+        turned |= line.flags & TURNED != 0
+        count += 1
+    return table[: count * _ROW], turned
+
+
+@inlined
+def _fill(row: Any, line: Any, start: int, end: int, kind: int) -> None:
+    row.start, row.end, row.number = start - MARGIN, end - MARGIN, line.number
+    row.kind, row.before, row.marks, row.spare = kind, line.before, 0, 0

@@ -1,0 +1,323 @@
+"""Splits a text into lines and notes the shape of each, mostly from its first and last bytes."""
+
+from typing import Any
+
+import numpy as np
+
+from acrostica.compiled import inlined, kernel
+from corpora.formats.plain.characters import (
+    ACCENT,
+    CASELESS,
+    DASH,
+    DIGIT,
+    DIGITS,
+    LOWER,
+    NON_LETTERS,
+    OTHER,
+    QUOTE,
+    SIGNS,
+    SPACE,
+    SPACES,
+    STOP,
+    UPPER,
+    Bytes,
+    Lines,
+    byte,
+    skip,
+    sort_at,
+    sort_before,
+)
+from corpora.formats.plain.words import NOTE, meaning_of, read_word
+from corpora.work import Break
+
+SHAPE = np.dtype(
+    [
+        ("first", "i4"),  # the bytes of the line
+        ("last", "i4"),
+        ("start", "i4"),  # the same, less numbers and note marks
+        ("end", "i4"),
+        ("letter", "i4"),  # where its first letter is
+        ("number", "i4"),
+        ("width", "i4"),  # in characters, from start to end
+        ("word", "u4"),  # the fingerprint of its first word, if a sentence may begin here
+        ("name_end", "i4"),  # where what may be a speaker's name ends
+        ("figure", "i4"),  # the number at its end
+        ("indent", "i2"),
+        ("flags", "i2"),
+        ("gap", "i1"),  # blank lines above it
+        ("case", "i1"),  # the sort of its first letter
+        ("opening", "i1"),  # the sort of its first character
+        ("ending", "i1"),  # the sort of its last character, quotes aside
+        ("role", "i1"),
+        ("kind", "i1"),
+        ("before", "i1"),
+        ("trail", "i1"),  # the way back through the choice of kinds
+    ],
+    align=True,
+)
+
+# Flags. A LOOSE number may be part of the sentence; a TURNED line runs on to a second row.
+CAPITALS, SPACED, SET_OFF, LOOSE_START, LOOSE_END, TURNED, HYPHEN, SPOKEN = (
+    1 << bit for bit in range(8)
+)
+# Roles. An ASIDE is a heading that does not begin a poem; an EDGE lies outside the text.
+BODY, SPEAKER, ASIDE, NUMERAL, HEADING, SECTION, EDGE = range(7)
+
+MARGIN = 4  # bytes around the text, and EDGE lines around its lines, so that none need check
+_ONES, _NEWLINES = np.uint64(0x0101010101010101), np.uint64(0x8080808080808080)
+
+
+@inlined
+def padded(raw: Bytes) -> Bytes:
+    text = np.empty(raw.size + 2 * MARGIN, np.uint8)
+    inner = text[MARGIN:]
+    for at in range(raw.size):
+        inner[at] = raw[at]
+    for at in range(MARGIN):
+        text[at] = inner[raw.size + at] = 10
+    return text
+
+
+@kernel
+def is_utf8(text: Bytes) -> bool:
+    """Without branches, so that it is vectorised: decoding would cost more than all the layout."""
+    bad = False
+    third, second, last, here = text, text[1:], text[2:], text[3:]
+    for at in range(here.size):
+        a, b = last[at], here[at]
+        due = (a >= 0xC0) | (second[at] >= 0xE0) | (third[at] >= 0xF0)
+        bad |= (due != ((b >= 0x80) & (b < 0xC0))) | (b == 0xC0) | (b == 0xC1) | (b > 0xF4)
+        bad |= ((a == 0xE0) & (b < 0xA0)) | ((a == 0xED) & (b > 0x9F))
+        bad |= ((a == 0xF0) & (b < 0x90)) | ((a == 0xF4) & (b > 0x8F))
+    return not bad
+
+
+@inlined
+def _sum_of_bytes(word: np.uint64) -> int:
+    return np.int64(word * _ONES >> np.uint64(56))  # type: ignore[return-value]
+
+
+@kernel
+def _rows(text: Bytes) -> Any:
+    """For each line, where it ends and how wide it is. Reads eight bytes at a time."""
+    inner = text[MARGIN : text.size - MARGIN + 1]
+    weights = np.empty((inner.size + 7) // 8 * 8, np.uint8)
+    count = np.int32(0)
+    for at in range(inner.size):
+        b = inner[at]
+        # Accents and Hebrew points take no room. An ideograph holds as much as three letters.
+        none = ((b >= 0x80) & (b < 0xC0)) | (b == 0xCC) | (b == 0xCD) | (b == 0xD6)
+        weight = np.uint8(0) if none else np.uint8(1)
+        weight = np.uint8(3) if (b >= 0xE3) & (b <= 0xE9) else weight
+        weights[at] = np.uint8(0x80) if b == 10 else weight
+        count = np.int32(count + (b == 10))
+    for at in range(inner.size, weights.size):
+        weights[at] = 0
+    rows = np.empty((np.int64(count), 2), np.int32)
+    words, row, width = weights.view(np.uint64), 0, 0
+    for index in range(words.size):
+        word = words[index]
+        while word & _NEWLINES:
+            through = (word & _NEWLINES) ^ ((word & _NEWLINES) - np.uint64(1))
+            rows[row, 0] = MARGIN + 8 * index + _sum_of_bytes(through & _ONES) - 1
+            rows[row, 1] = width + _sum_of_bytes(word & through) - 0x80
+            row, width, word = row + 1, 0, word & ~through
+        width += _sum_of_bytes(word)
+    return rows
+
+
+@kernel
+def _mark_end(text: Bytes, at: int, end: int) -> int:
+    """The end of a bracketed note mark or page number ([12], {3}, [P. 58]), else `at`."""
+    letters, digits = 0, 0
+    if byte(text, at) == ord("[") or byte(text, at) == ord("{"):
+        for inside in range(at + 1, min(at + 13, end)):
+            b = byte(text, inside)
+            if b == byte(text, at) + 2:
+                return inside + 1 if digits and letters <= 4 else at
+            digits += ord("0") <= b <= ord("9")
+            letters += b >= ord("A")
+    return at
+
+
+@kernel
+def _open(text: Bytes, line: Any) -> None:
+    """Step over the numbers, marks and signs before the first letter."""
+    at, end = np.int64(line.first), np.int64(line.last)
+    while at < end:
+        b = byte(text, at)
+        after = at + 1 if b == ord("|") else _mark_end(text, at, end)
+        digits = at + (b == ord("("))
+        if after == at and sort_at(text, digits)[0] == DIGIT:
+            after = skip(text, digits, end, DIGITS)
+            while byte(text, after) in (46, 58) and sort_at(text, after + 1)[0] == DIGIT:  # 1.2
+                after = skip(text, after + 1, end, DIGITS)
+            if byte(text, after) in (41, 46, 58):  # ) . :
+                after += 1
+            elif sort_at(text, after)[0] not in (SPACE, UPPER):
+                break
+            elif byte(text, after) == 32 and sort_at(text, after + 1)[0] == LOWER:
+                line.flags |= LOOSE_START
+        if after == at:
+            break
+        at = skip(text, after, end, SPACES)
+    line.width -= at - line.first
+    line.start = at
+    line.opening = sort_at(text, at)[0]
+    line.letter = skip(text, at, end, NON_LETTERS)
+    if byte(text, line.first) in (35, 61) and at == line.first and line.width < 100:  # '#', '='
+        line.role = HEADING
+
+
+@kernel
+def _close(text: Bytes, line: Any) -> None:
+    """Step back over line numbers, note marks and quotes to the punctuation."""
+    end = np.int64(line.last)
+    while end > line.letter:
+        at = end
+        if sort_before(text, at)[0] == DIGIT:
+            figure, unit = 0, 1
+            while sort_before(text, at)[0] == DIGIT and unit < 1_000_000:
+                at -= 1
+                figure, unit = figure + unit * (byte(text, at) - 48), unit * 10
+            line.figure = max(figure, 1)
+            sort, space = sort_before(text, at)
+            if sort != SPACE or (byte(text, space) == 32 and sort_before(text, space)[0] != SPACE):
+                line.flags |= LOOSE_END
+        elif byte(text, end - 1) in (93, 125):  # ] }
+            for opening in range(end - 3, max(end - 14, line.letter), -1):
+                if _mark_end(text, opening, end) == end:
+                    at = opening
+        if at == end:
+            break
+        end = at
+        while sort_before(text, end)[0] == SPACE:
+            end = sort_before(text, end)[1]
+    line.end = end
+    line.width = max(line.width - (line.last - end), min(line.width, (end - line.start) // 2))
+    sort, at = sort_before(text, end)
+    if sort == DASH and sort_before(text, at)[0] == LOWER and byte(text, at) == ord("-"):
+        line.flags |= HYPHEN
+    while sort in (QUOTE, SPACE, OTHER, ACCENT) and at > line.letter:
+        sort, at = sort_before(text, at)
+    line.ending = CASELESS if sort >= ACCENT or sort == DIGIT else sort
+
+
+@kernel
+def _note_end(text: Bytes, rows: Any, row: int, line: Any) -> int:
+    """The last row of an [Illustration] or [Footnote 1: …] that begins here, else -1."""
+    word, after, _, _ = read_word(text, np.int64(line.letter))
+    if meaning_of(word) != NOTE or line.case != UPPER:
+        return -1
+    depth = 1
+    for last in range(row, min(row + 80, len(rows))):
+        for at in range(after, rows[last, 0]):
+            b = byte(text, at)
+            if b == ord("[") and last > row and byte(text, skip(text, after, at, SPACES)) == b:
+                break
+            depth += (b == ord("[")) - (b == ord("]"))
+            if depth == 0:
+                return (
+                    last if skip(text, at, np.int64(rows[last, 0]), SIGNS) == rows[last, 0] else -1
+                )
+        after = np.int64(rows[last, 0])
+        if byte(text, line.letter) == ord("E"):  # [Exit. is seldom closed
+            break
+    return row
+
+
+@inlined
+def _reset(line: Any, at: int, role: int) -> None:
+    line.first = line.last = line.start = line.end = line.letter = at
+    line.width = line.word = line.name_end = line.figure = line.indent = line.flags = 0
+    line.kind = line.before = line.case = line.opening = 0
+    line.role, line.gap, line.ending = role, 9, STOP
+
+
+@kernel
+def measure(text: Bytes) -> Lines:
+    """The lines that have letters, and the numbers that stand alone."""
+    rows = _rows(text)
+    lines = np.empty(len(rows) + 2 * MARGIN, SHAPE)
+    for index in range(MARGIN):
+        _reset(lines[index], 0, EDGE)
+    count, gap, before, resume, end = MARGIN, 9, 0, 0, MARGIN - 1
+    for row in range(len(rows)):
+        at, end, width = end + 1, np.int64(rows[row, 0]), np.int64(rows[row, 1])
+        if row < resume:
+            continue
+        last, indent = end, 0
+        sort, after = sort_at(text, at)
+        while sort == SPACE and at < last:
+            indent += 4 if byte(text, at) == 9 else 1
+            at, width = after, width - 1
+            sort, after = sort_at(text, at)
+        if at >= last:
+            gap += 1
+            continue
+        ending, back = sort_before(text, last)
+        while ending == SPACE:
+            last, width = back, width - 1
+            ending, back = sort_before(text, last)
+
+        line, above = lines[count], lines[count - 1]
+        _reset(line, at, BODY)
+        line.last = line.end = last
+        line.number, line.width, line.indent = row + 1, width, min(indent, 999)
+        line.opening, line.gap, line.before = sort, min(gap, 9), before
+        if sort < CASELESS:
+            _open(text, line)
+            if line.letter >= last:
+                if gap and skip(text, at, last, SIGNS) < last:
+                    line.role = NUMERAL
+                    count, gap, before = count + 1, 0, 0
+                elif width > 1 or byte(text, at) == ord("*") or sort in (DIGIT, OTHER):
+                    mark = Break.STANZA if skip(text, at, last, SIGNS) < last else Break.POEM
+                    before = max(before, (Break.LACUNA if sort == STOP else mark).value)
+                continue
+            sort, after = sort_at(text, np.int64(line.letter))
+        line.case = sort
+        note = _note_end(text, rows, row, line) if byte(text, line.start) == ord("[") else -1
+        if note >= 0:
+            resume = note + 1
+            if gap and resume < len(rows) and rows[resume, 1] == 0:
+                resume += 1  # the blank lines around a note count once
+            continue
+        line.ending = min(ending, CASELESS)
+        if not (1 << ending) & (1 << STOP | 1 << STOP + 1 | 7 << CASELESS):
+            _close(text, line)
+
+        second, following = sort_at(text, after)
+        if second != LOWER and sort == UPPER:
+            if second < ACCENT:
+                line.flags |= SPACED
+            capitals = 1
+            while second != LOWER and second != CASELESS and following <= line.end:
+                capitals += second == UPPER
+                second, following = sort_at(text, following)
+            if following > line.end and capitals > 1:
+                line.flags |= CAPITALS
+
+        # A verse that was too long for the page is turned over, with an indent.
+        if (
+            indent >= above.indent + 2
+            and sort == LOWER
+            and above.case == UPPER
+            and not (gap or before or above.flags & TURNED or above.end != above.last)
+            and above.width + above.indent >= 58
+            and 5 * line.width < 3 * above.width < 300
+            and above.number == row
+        ):
+            above.last, above.end, above.ending = line.last, line.end, line.ending
+            above.flags = above.flags & ~HYPHEN | TURNED
+            continue
+        count, gap, before = count + 1, 0, 0
+    for index in range(count, count + MARGIN):
+        _reset(lines[index], 0, EDGE)
+    return lines[: count + MARGIN]
+
+
+@inlined
+def parted(line: Any) -> bool:
+    """Whether a blank line or a rule stands above it."""
+    return (line.gap | line.before) != 0
