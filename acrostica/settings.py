@@ -18,6 +18,8 @@ LOOPBACK = ("localhost", "127.0.0.1", "[::1]")
 
 DEBUG = os.environ.get("ACROSTICA_DEBUG") == "1"
 SECRET_KEY = os.environ.get("ACROSTICA_SECRET_KEY") or stored_secret(data_folder() / "secret-key")
+if len(SECRET_KEY) < 50:
+    raise Refusal("ACROSTICA_SECRET_KEY must be a random string of at least 50 characters.")
 
 # The public address of a hosted site. Without one, only loopback names are answered.
 SITE_URL = os.environ.get("ACROSTICA_URL", "").rstrip("/")

@@ -9,6 +9,7 @@ from typing import Any
 
 from django.db import Error as DatabaseError
 from django.db import IntegrityError, connection, transaction
+from procrastinate.contrib.django.django_connector import DjangoConnector
 from procrastinate.exceptions import ConnectorException
 
 from acrostica.errors import Refusal
@@ -29,7 +30,7 @@ class Worker(Child):
         if self.queue == BULK:
             os.nice(5)  # the site and quick jobs go first
         try:
-            with app.replace_connector(app.connector.get_worker_connector()):
+            with app.replace_connector(DjangoConnector().get_worker_connector()):
                 asyncio.run(self._take_jobs())
         except ConnectorException as error:
             raise Refusal(f"The {self.name} lost the database.") from error

@@ -1,0 +1,52 @@
+from datetime import timedelta
+
+import pytest
+from django.db import connection
+from django.utils import timezone
+from procrastinate.contrib.django.models import ProcrastinateJob
+
+from acrostica.accounts.links import invite
+from acrostica.accounts.models import Link
+from acrostica.jobs import forget_expired
+from acrostica.queue import workers_alive
+from acrostica.server.workers import MOST_ATTEMPTS, recover_stalled_jobs
+
+
+def running_job(silence, attempts=0, **options):
+    job = forget_expired.configure(**options).defer(timestamp=0)
+    with connection.cursor() as cursor:
+        cursor.execute(
+            """WITH worker AS
+            (INSERT INTO procrastinate_workers (last_heartbeat) VALUES (now() - %s) RETURNING id)
+            UPDATE procrastinate_jobs SET status = 'doing', attempts = %s, worker_id = worker.id
+            FROM worker WHERE procrastinate_jobs.id = %s""",
+            [timedelta(seconds=silence), attempts, job],
+        )
+    return job
+
+
+@pytest.mark.parametrize(
+    ("silence", "attempts", "status"),
+    [(1, 0, "doing"), (100, 0, "todo"), (100, MOST_ATTEMPTS, "failed")],
+)
+def test_only_a_silent_workers_job_is_taken_back(db, silence, attempts, status):
+    job = running_job(silence, attempts)
+    recover_stalled_jobs()
+    assert ProcrastinateJob.objects.get(pk=job).status == status
+    assert workers_alive() == (silence == 1)
+
+
+def test_a_stalled_job_gives_way_to_its_waiting_twin(db):
+    stalled = running_job(100, queueing_lock="twin")
+    waiting = forget_expired.configure(queueing_lock="twin").defer(timestamp=0)
+    recover_stalled_jobs()
+    statuses = ProcrastinateJob.objects.filter(queueing_lock="twin").values_list("pk", "status")
+    assert dict(statuses) == {stalled: "failed", waiting: "todo"}
+
+
+def test_only_expired_links_are_forgotten(user):
+    invite(destination="/old/", by=user)
+    Link.objects.update(expires=timezone.now())
+    invite(destination="/new/", by=user)
+    forget_expired(timestamp=0)
+    assert Link.objects.get().destination == "/new/"
