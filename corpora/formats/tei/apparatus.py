@@ -1,6 +1,7 @@
 """Settles `app`, `choice` and `del` to the edited text, and keeps what was set aside."""
 
 from collections.abc import Iterator
+from itertools import islice
 
 from corpora.formats.tei.parsing import Element, name_of
 from corpora.formats.tei.vocabulary import ELEMENTS, Role
@@ -13,7 +14,7 @@ _DELETIONS = ELEMENTS[Role.DELETION].split()
 _UNREAD = {*ELEMENTS[Role.OMITTED].split(), *ELEMENTS[Role.ASIDE].split()}
 _LINE_EDGES = {"lb", *" ".join(v for role, v in ELEMENTS.items() if role >= Role.DIVISION).split()}
 _LINES = [f"{{*}}{name}" for name in ("l", "p", "ab")]
-_NEAR = 40  # elements to look through for a neighbouring word
+_NEAR = 16  # elements to look through for a neighbouring word
 
 
 def settle(text: Element, *, critical: bool) -> dict[bytes, Readings]:
@@ -173,5 +174,7 @@ def _neighbour(element: Element, *, forward: bool) -> str:
         if name in _LINE_EDGES or _has_letters(text):
             break
         if sibling is not None and name not in _UNREAD and name not in _DELETIONS:
-            text = text + _all_text(sibling) if forward else _all_text(sibling) + text
+            large = next(islice(sibling.iter(), _NEAR, None), None) is not None
+            inner = " words " if large else _all_text(sibling)
+            text = text + inner if forward else inner + text
     return text

@@ -29,6 +29,7 @@ from corpora.work import LINE, Document, Mark, Variant, Work
 _ROOTS = ("TEI", "TEI.2", "teiCorpus", "teiCorpus.2")
 _ABOUT_THE_EDITION = ("apparatus", "bibliography", "commentary", "introduction", "translation")
 _XINCLUDE = "http://www.w3.org/2001/XInclude"
+_LONGEST_LEMMA = 500  # bytes; nested entries would each repeat the whole of a long one
 _URN = re.compile(r"urn:cts:\S+")
 
 
@@ -173,7 +174,7 @@ def _place_variants(
             variants[line], reached, column = [], line_start, 0
         start += text[start : start + 1] == b" "
         column += len(_composed(text[reached:start]))
-        reached, lemma = start, _composed(text[start:end])
+        reached, lemma = start, _composed(text[start : min(end, start + _LONGEST_LEMMA)])
         variants[line] += [
             Variant(column, lemma, other, by) for other, by in rejected if other or lemma
         ]
@@ -181,4 +182,4 @@ def _place_variants(
 
 
 def _composed(text: bytes) -> str:
-    return unicodedata.normalize("NFC", text.decode())
+    return unicodedata.normalize("NFC", text.decode(errors="ignore"))
