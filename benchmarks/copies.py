@@ -13,7 +13,7 @@ FILE_BYTES = 1_000_000  # as wikiextractor writes them
 
 
 def write_copies(background: Path, folder: Path, lines: int) -> None:
-    """Write wikiextractor files: the works in random order, then again with their lines shuffled."""
+    """Write wikiextractor files: all the works, then again and again with shuffled lines."""
     works: list[tuple[str, list[bytes]]] = []
     for path in sorted(background.glob("*.tar.xz")):
         with tarfile.open(path) as archive:

@@ -11,7 +11,8 @@ from benchmarks.copies import write_copies
 from benchmarks.hosting import hosted
 
 SPANS = """
-SELECT extract(epoch FROM i.ended - i.started)::float, extract(epoch FROM s.ended - s.started)::float
+SELECT extract(epoch FROM i.ended - i.started)::float,
+    extract(epoch FROM s.ended - s.started)::float
 FROM corpora_import i JOIN detection_scan s ON s.after_import_id = i.id
 """
 

@@ -10,7 +10,6 @@ from rest_framework.response import Response
 from rest_framework.utils.urls import replace_query_param
 
 from acrostica.api.paging import CursorPagination
-from acrostica.errors import Refusal
 from corpora.api.views import RunViewSet, VisibleViewSet
 from corpora.models import Corpus, Work
 from corpora.services.texts import load_work
@@ -64,8 +63,6 @@ class FindingViewSet(VisibleViewSet):
         given = self.valid(serializers.NewFindingSerializer)
         work = get_object_or_404(Work.objects.visible_to(request.user), pk=given["work"])
         text, first, last = load_work(work.version_id), given["first_line"], given["last_line"]
-        if not first <= last < len(text):
-            raise Refusal(f"Give a first and a last line, in order, from 0 to {len(text) - 1}.")
         acrostic = score_lines(text, first, last, ScanOptions(patterns=(given["pattern"],)))
         acrostic = replace(acrostic, reading=given.get("reading", acrostic.reading))
         finding = record_finding(work=work, acrostic=acrostic, user=request.user)

@@ -3,6 +3,7 @@
 import json
 from collections import Counter
 from collections.abc import Iterator
+from datetime import datetime
 from functools import lru_cache
 from typing import Any
 
@@ -27,7 +28,7 @@ from detection.models import Candidate, Scan, ScanShard
 from detection.ranking import Ranker, Ranking, count_initials, merge
 from detection.services.findings import Mover, findings_for, follow_findings, span_of
 
-MERGED_AT_ONCE = 8
+MOST_WARNINGS = 20
 
 
 def scan_shard(pk: int) -> None:
@@ -39,15 +40,13 @@ def scan_shard(pk: int) -> None:
     with working_on(shard):
         advance(scan)
         if scan.options.method == "paper" and scan.initials is None:
-            if row.filter(initials=None).exists():
+            if row.filter(initials__isnull=True).exists():
                 works = list(load_works(shard.versions).values())
                 row.update(initials=count_initials(works, scan.options))
             _end_first_pass(scan)
             return
         if row.filter(finished=False).exists():
-            initials = {"initials": Counter(scan.initials)} if scan.initials is not None else {}
-            ranker = Ranker(scan.options, scan.total, **initials)
-            ranking = ranker.rank(list(load_works(shard.versions).values()))
+            ranking = _ranker(scan, scan.started).rank(load_works(shard.versions).values())
             with transaction.atomic():
                 advance(scan, done=F("done") + shard.size)
                 if not row.filter(finished=False).update(finished=True, ranking=_dump(ranking)):
@@ -56,14 +55,20 @@ def scan_shard(pk: int) -> None:
             _finish(scan)
 
 
+@lru_cache(4)
+def _ranker(scan: Scan, started: datetime) -> Ranker:
+    """One for each scan, even across a restored database: it learns which results cannot place."""
+    return Ranker(scan.options, scan.total, scan.initials)
+
+
 @transaction.atomic
 def _end_first_pass(scan: Scan) -> None:
     """The paper's method weighs letters by their counts in the whole corpus."""
-    if not scan.shards.filter(initials=None).exists():
+    if not scan.shards.filter(initials__isnull=True).exists():
         initials: Counter[str] = Counter()
         for counts in scan.shards.values_list("initials", flat=True):
             initials.update(counts)
-        if still_active(scan).filter(initials=None).update(initials=initials):
+        if still_active(scan).filter(initials__isnull=True).update(initials=initials):
             queue_shards(jobs.scan_shard, list(scan.shards.only("size").order_by("pk")))
 
 
@@ -72,13 +77,12 @@ def _dump(ranking: Ranking) -> bytes:
 
 
 def _merged(scan: Scan) -> Ranking:
-    rankings: list[Ranking] = []
-    for pk in scan.shards.order_by("pk").values_list("pk", flat=True):
-        [(stored,)] = fetch("SELECT ranking FROM detection_scanshard WHERE id = %s", [pk])
-        rankings.append(Ranking.from_json(json.loads(stored)))
-        if len(rankings) == MERGED_AT_ONCE:
-            rankings = [merge(rankings, scan.options.top)]
-    return merge(rankings, scan.options.top)
+    def rankings() -> Iterator[Ranking]:
+        for pk in scan.shards.order_by("pk").values_list("pk", flat=True):
+            [(stored,)] = fetch("SELECT ranking FROM detection_scanshard WHERE id = %s", [pk])
+            yield Ranking.from_json(json.loads(stored))
+
+    return merge(rankings(), scan.options.top)
 
 
 def _finish(scan: Scan) -> None:
@@ -118,10 +122,15 @@ def _finish(scan: Scan) -> None:
             latest=latest,
             candidate_count=len(placed),
             model_hashes=ranking.models,
-            warnings=list(map(storable, ranking.warnings)),
+            warnings=_abridged(ranking.warnings),
             unranked=Counter(ranking.unranked.values()),
             curve=[list(map(float, point)) for point in ranking.chance.curve()],
         )
+
+
+def _abridged(warnings: list[str]) -> list[str]:
+    more = len(warnings) - MOST_WARNINGS
+    return [*map(storable, warnings[:MOST_WARNINGS]), *[f"And {more:,} more."] * (more > 0)]
 
 
 def _place(

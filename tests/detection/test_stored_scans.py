@@ -1,5 +1,4 @@
 import pytest
-from detection.ranking import rank_works
 from django.core.management import call_command
 from stored import filler, hiding, poems, ranked_corpus, upload, work_of
 
@@ -10,7 +9,8 @@ from corpora.services.storing import store_works
 from corpora.services.texts import load_works
 from detection.models import Candidate, Finding, ScanShard
 from detection.options import ScanOptions
-from detection.services import scanning, scans
+from detection.ranking import rank_works
+from detection.services import scans
 
 NAMES = ["margaret", "elizabeth", "catherine", "josephine", "remember"]
 TEXTS = {f"{name}.txt": hiding(name, 2 * n) for n, name in enumerate(NAMES)}
@@ -34,7 +34,6 @@ def test_shards_give_the_ranking_of_one_pass(corpus, user, run_jobs, monkeypatch
     options = ScanOptions(method=method, top=8)
     monkeypatch.setattr(scans, "UNDIVIDED", 0)
     monkeypatch.setattr(scans, "SHARD_BYTES", 1)
-    monkeypatch.setattr(scanning, "MERGED_AT_ONCE", 2)
     scan = scans.start_scan(corpus=corpus, user=user, options=options)
     assert scan.shards.count() == len(NAMES)
     run_jobs()
