@@ -11,8 +11,9 @@ from corpora.work import Kind, Work
 from detection.acrostic import Acrostic
 from detection.options import ScanOptions
 
-ROUNDS = 20
-CHOICE = 5  # decoys drawn for each that is kept, so that those kept can pass for candidates
+# The best of many shuffles are kept, so that they can pass for candidates.
+MOST_ROUNDS = 40
+ENOUGH_BYTES = 8 << 20
 
 
 def make_decoys(
@@ -20,10 +21,11 @@ def make_decoys(
 ) -> list[tuple[Work, Acrostic]]:
     """Up to `count`, each with the shuffled work in which it stands."""
     drawn: dict[str, tuple[Work, Acrostic]] = {}
-    for _ in range(ROUNDS):
-        for work, acrostic in _draw(works, replace(options, top=CHOICE * count), random):
+    size = sum(len(work.text) for work in works)
+    for rounds in range(1, MOST_ROUNDS + 1):
+        for work, acrostic in _draw(works, replace(options, top=2 * count + 10), random):
             drawn.setdefault(acrostic.letters, (work, acrostic))
-        if len(drawn) >= CHOICE * count:
+        if len(drawn) >= count and rounds * size >= ENOUGH_BYTES:
             break
     return sorted(drawn.values(), key=lambda decoy: -decoy[1].score)[:count]
 

@@ -63,11 +63,13 @@ def _place(finding: Finding, passage: Passage, first: Any = None, last: Any = No
 def _from_item(team: Team, item: Any) -> Labelled:
     verdicts = [seat.verdict for seat in item.filled]
     label = item.decision or consensus(verdicts)
-    row = _place(item.finding, item.passage, label.first_line, label.last_line) | {
+    row = _place(item.finding, item.passage, label.first_line, label.last_line)
+    row |= {
         "id": f"finding-{item.finding_id}",
         "label": label.judgement,
         "basis": "adjudicated" if item.decision else "unanimous",
-        "reading": label.reading or item.passage["reading"],
+        "reading": label.reading
+        or (row["letters"] if label.first_line else item.passage["reading"]),
         "types": label.types,
         "score": round(item.score, 3),
         "reason": item.decision and item.decision.reason,

@@ -6,6 +6,7 @@ app_name = "annotation"
 urlpatterns = [
     path("teams/", teams.teams, name="teams"),
     path("teams/<int:pk>/", teams.team, name="team"),
+    path("teams/<int:pk>/name/", teams.rename, name="rename"),
     path("teams/<int:pk>/invitations/", teams.invite, name="invite"),
     path("teams/<int:pk>/invitations/<int:invitation>/revoke/", teams.revoke, name="revoke"),
     path("teams/<int:pk>/members/<int:member>/", teams.member, name="member"),

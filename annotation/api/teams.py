@@ -61,7 +61,7 @@ class LocatingSerializer(serializers.Serializer):
     states = serializers.DictField(child=serializers.IntegerField(), read_only=True)
 
 
-class TeamViewSet(mixins.CreateModelMixin, MemberViewSet):
+class TeamViewSet(mixins.CreateModelMixin, mixins.UpdateModelMixin, MemberViewSet):
     """The teams that you are in. Whoever creates one is its owner."""
 
     queryset = Team.objects.all()
@@ -71,6 +71,10 @@ class TeamViewSet(mixins.CreateModelMixin, MemberViewSet):
         serializer.instance = teams.create_team(
             owner=self.request.user, **serializer.validated_data
         )
+
+    def perform_update(self, serializer: Any) -> None:
+        name = serializer.validated_data.get("name", serializer.instance.name)
+        teams.rename_team(team=serializer.instance, name=name, by=self.request.user)
 
     @extend_schema(request=InvitationSerializer, responses={201: InvitationSerializer})
     @action(detail=True, methods=["post"])

@@ -31,18 +31,6 @@ MEDIA_TYPES = {
     ".zip": "application/zip",
     "": "text/plain",
 }
-CONTENTS = {  # by the start of a file's name
-    "findings": "Labels, spans and context",
-    "verdicts": "Each annotator’s verdicts",
-    "acrostid-": "For AcrostID’s scorer",
-    "standoff": "TEI stand-off annotation",
-    "changes": "Differences from the last release",
-    "datapackage": "Frictionless data package",
-    "DATASHEET": "How it was made, and its columns",
-    "CITATION": "How to cite it",
-    "ACROSTID-LICENSE": "The licence of the imported rows",
-    "SHA256SUMS": "A checksum for each file",
-}
 _TABLES = {"findings.csv": FINDINGS, "verdicts.csv": VERDICTS, "changes.csv": CHANGES}
 _TEXTS = Path(__file__).parent / "texts"
 

@@ -6,7 +6,7 @@ from typing import Any
 from django.db import models
 from django.db.models import Q
 
-from annotation.dataset.documents import CONTENTS, LICENCES
+from annotation.dataset.documents import LICENCES
 from annotation.models.teams import Team, role_in, teams_of
 from detection.models import Finding
 
@@ -87,10 +87,6 @@ class ReleaseFile(models.Model):
 
     def __str__(self) -> str:
         return self.name
-
-    @property
-    def holds(self) -> str:
-        return next((said for start, said in CONTENTS.items() if self.name.startswith(start)), "")
 
     def read(self) -> Iterator[bytes]:
         for part in self.parts.order_by("pk").values_list("pk", flat=True):

@@ -2,7 +2,7 @@
 
 from django.contrib import messages
 from django.core.paginator import Paginator
-from django.db.models import Count
+from django.db.models import Count, Exists, OuterRef
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST, require_safe
@@ -15,6 +15,7 @@ from annotation.models.teams import check_role
 from annotation.pages import cleaned, shown_in, team_for
 from annotation.pages.forms import CorpusForm
 from annotation.services import acrostid
+from detection.models import Finding
 
 PAGE_SIZE = 100
 
@@ -23,6 +24,8 @@ PAGE_SIZE = 100
 def entries(request: HttpRequest, pk: int) -> HttpResponse:
     team, state = team_for(request, pk), request.GET.get("state", "")
     rows = (team.entries.filter(state=state) if state else team.entries).defer("passage")
+    findings = Finding.objects.visible_to(request.user).filter(pk=OuterRef("finding"))
+    rows = rows.annotate(open_to_user=Exists(findings))
     counts = dict(team.entries.order_by().values_list("state").annotate(Count("pk")))
     context = {
         "team": team,

@@ -18,6 +18,15 @@ from annotation.pages.forms import ReleaseForm
 from annotation.services import releases as service
 
 SHOWN_CHANGES = 20
+CONTENTS = {  # with how the files' names begin
+    "Labels, spans and context": ("findings",),
+    "Each annotator’s verdicts": ("verdicts",),
+    "For AcrostID’s scorer": ("acrostid-",),
+    "TEI stand-off": ("standoff",),
+    "Description": ("DATASHEET", "datapackage", "changes"),
+    "Citation and credit": ("CITATION", "ACROSTID-LICENSE"),
+    "Checksums": ("SHA256SUMS",),
+}
 
 
 def _release(request: HttpRequest, pk: int) -> Release:
@@ -38,11 +47,15 @@ def releases(request: HttpRequest) -> HttpResponse:
 @require_safe
 def release(request: HttpRequest, pk: int) -> HttpResponse:
     release = _release(request, pk)
+    files = release.files.all()
     opening = next(release.files.get(name="changes.csv").read()).splitlines(keepends=True)
     changes = csv.DictReader(iterdecode(opening, "utf-8-sig"))
     context = {
         "release": release,
-        "files": release.files.exclude(name=ARCHIVE),
+        "contents": {
+            holds: [file for file in files if file.name.startswith(names)]
+            for holds, names in CONTENTS.items()
+        },
         "archive": release.files.get(name=ARCHIVE),
         "changes": list(islice(changes, SHOWN_CHANGES)),
         "curating": release.role in CURATING,

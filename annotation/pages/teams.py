@@ -44,6 +44,13 @@ def _team_page(request: HttpRequest, team: Team, link: str = "") -> HttpResponse
 
 
 @require_POST
+def rename(request: HttpRequest, pk: int) -> HttpResponse:
+    team = team_for(request, pk)
+    service.rename_team(team=team, by=request.user, **cleaned(TeamForm(request.POST)))
+    return redirect("annotation:team", pk)
+
+
+@require_POST
 def invite(request: HttpRequest, pk: int) -> HttpResponse:
     team = team_for(request, pk)
     path = service.invite(team=team, by=request.user, **cleaned(RoleForm(request.POST)))

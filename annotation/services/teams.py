@@ -22,6 +22,13 @@ def create_team(*, name: str, owner: User) -> Team:
     return team
 
 
+def rename_team(*, team: Team, name: str, by: User) -> None:
+    """Releases keep the name under which they were made."""
+    team.require(by, [Role.OWNER])
+    team.name = name
+    team.save(update_fields=["name"])
+
+
 @transaction.atomic
 def invite(*, team: Team, role: str, by: User) -> str:
     """The path of a link that lets one person in, with a new account if they need one."""

@@ -88,7 +88,7 @@ def test_a_team_labels_by_keyboard_settles_and_releases(page_for, make_user, tmp
     findings = pd.read_csv(tmp_path / "findings.csv").set_index("reading")
     assert set(findings.query("label == 'accidental'").index) == {"WILLIAM", "VALENTINE"}
     assert set(findings.query("basis == 'adjudicated'").index) == {"WILLIAM", "CHARLOTTE"}
-    assert findings.loc["MARGARET", ["last_line", "types"]].tolist() == [11, "mf"]
+    assert findings.loc["MARGARETY", ["last_line", "types"]].tolist() == [11, "mf"]
     verdicts = pd.read_parquet(tmp_path / "verdicts.parquet")
     assert verdicts.groupby("annotator").size().tolist() == [6, 6, 6]
     assert verdicts.dropna(subset="evidence")[["evidence", "confidence"]].values.tolist() == [

@@ -1,5 +1,6 @@
 // The labelling page. A few items are always loaded ahead, so that a key shows the next at once.
 import { Outbox } from "./outbox.js";
+import { piecesOf, readingOf } from "./span.js";
 
 const AHEAD = 6;
 const RENEWAL = 60_000; // how often an open page keeps its items, or looks for abandoned ones
@@ -97,7 +98,7 @@ function show() {
   form.reset();
   for (const [name, value] of Object.entries(item.draft)) if (form.elements[name]) form.elements[name].value = value;
   $("item").dataset.id = item.id;
-  $("spells").textContent = passage.reading;
+  $("spells").textContent = item.draft.reading || passage.reading;
   $("source").textContent = [passage.document, passage.author].filter(Boolean).join(" · ");
   $("where").textContent = passage.where;
   $("hints").textContent = hints
@@ -113,7 +114,9 @@ function showPassage() {
   const lines = passage.lines.filter(({ number }) => draft.first_line - reach <= number && number <= draft.last_line + reach);
   $("passage").lang = passage.language;
   $("passage").replaceChildren(
-    ...lines.map(({ number, pieces, citation, classes, language }, at) => {
+    ...lines.map((given, at) => {
+      const { number, citation, classes, language } = given;
+      const pieces = piecesOf(passage, given, draft);
       const text = element("span", "text", ...pieces.map(([piece, hidden]) => (hidden ? element("mark", "", piece) : piece)));
       if (language) text.lang = language;
       const line = element("div", ["line", ...classes].join(" "), text, element("span", "cite", citation));
@@ -156,7 +159,10 @@ function move(end, step) {
   const { passage, draft } = queue[0];
   const line = passage.lines[passage.lines.findIndex(({ number }) => number === draft[end]) + Number(step)];
   const span = { ...draft, [end]: line?.number };
-  if (span.first_line <= span.last_line) draft[end] = line.number;
+  if (!(span.first_line <= span.last_line)) return;
+  const untouched = form.elements.reading.value === readingOf(passage, draft);
+  draft[end] = line.number;
+  if (untouched) $("spells").textContent = form.elements.reading.value = readingOf(passage, draft);
   showPassage();
 }
 
