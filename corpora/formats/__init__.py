@@ -20,6 +20,7 @@ from corpora.work import Work
 FORMATS = (
     "wikiextractor",
     "wiki",
+    "wikitext",
     "tei",
     "tess",
     "plain",

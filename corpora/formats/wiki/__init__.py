@@ -13,10 +13,17 @@ _ROOT = re.compile(
 
 
 def recognises(name: str, head: bytes) -> bool:
-    return bool(_ROOT.match(head.replace(b"\0", b"")))
+    return bool(_ROOT.match(head.replace(b"\0", b""))) or _is_offset_list(name)
+
+
+def _is_offset_list(name: str) -> bool:
+    """The index that comes with a multistream dump."""
+    return bool(re.search(r"multistream-index\d*\.txt", name))
 
 
 def divide(sources: Sequence[Source], scratch: Path, report: Report) -> Iterator[Portion]:
     from corpora.formats.wiki.division import divide_dumps
 
-    return divide_dumps(sources, scratch, report)
+    dumps = [source for source in sources if not _is_offset_list(source.name)]
+    report.skipped += len(sources) - len(dumps)
+    return divide_dumps(dumps, scratch, report)

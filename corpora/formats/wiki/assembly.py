@@ -7,8 +7,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, NamedTuple
 
-import numpy as np
-
 from acrostica.errors import Refusal
 from corpora.formats.wiki import codes as c
 from corpora.formats.wiki.codes import code
@@ -70,12 +68,10 @@ class _Assembly:
 
     def work(self, plan: Plan) -> Work:
         said = [self._add_chapter(chapter) for chapter in plan.chapters]
-        text, table, owners = lay_out(b"".join(self.pieces), self.site.language not in UNSPACED)
-        firsts = np.searchsorted(owners, range(len(self.leaves))).tolist()
+        text, table, firsts = lay_out(b"".join(self.pieces), self.site.language not in UNSPACED)
         documents = [
             Document(leaf.title, first, self.site.url(leaf.title), leaf.revision)
-            for leaf, first in zip(self.leaves, firsts, strict=True)
-            if first < len(owners)
+            for leaf, first in zip(self.leaves, firsts, strict=False)
         ]
         # Later pages may be other authors' contributions.
         fields = self._index_fields(plan.index_page) | said[0]
@@ -150,8 +146,9 @@ class _Assembly:
         self.report.fail(f"{self.site.name}: {leaf.title}", refusal)
 
     def _index_fields(self, index: Leaf | None) -> dict[str, str]:
+        if index is None:
+            return {}
         scanner = Scanner(self.site, self.templates, Counter())
-        if index:
-            with suppress(Refusal):
-                scanner.scan(index.read(self.texts))
+        with suppress(Refusal):
+            scanner.scan(index.read(self.texts))
         return scanner.fields

@@ -1,11 +1,13 @@
 """Sorts the pages of dumps into works, and the works into portions for the cores."""
 
+import heapq
 import sqlite3
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager, suppress
 from itertools import chain
 from pathlib import Path
+from typing import Any
 
 from acrostica.errors import Refusal
 from corpora.formats.wiki.assembly import Chapter, Plan, WikiPortion
@@ -14,7 +16,7 @@ from corpora.formats.wiki.links import linked_titles, normal
 from corpora.formats.wiki.order import reading_order
 from corpora.formats.wiki.scanner import Scanner
 from corpora.formats.wiki.store import Leaf, PageStore, Shelf
-from corpora.formats.wiki.transclusion import Book, Share, book_of, key_of, share_out
+from corpora.formats.wiki.transclusion import Book, Share, book_of, key_of, numbered, share_out
 from corpora.source import Report, Source
 
 PORTION = 1 << 20
@@ -57,6 +59,15 @@ def _disk_errors() -> Iterator[None]:
 
 
 def _plans(store: PageStore, report: Report) -> Iterator[Plan]:
+    """The works in the order in which the dump first mentions them."""
+    _share_scans(store, report)
+    texts = ((leaves[0].offset, _text_plans(store, leaves)) for leaves in store.books(Shelf.TEXT))
+    scans = ((int(key), _index_plans(store, key)) for key in store.noted("rest"))
+    for _, plans in heapq.merge(texts, scans, key=lambda pair: pair[0]):
+        yield from plans
+
+
+def _share_scans(store: PageStore, report: Report) -> None:
     _note_requests(store)
     lacking = []
     for name, book, index in _scanned_books(store):
@@ -67,16 +78,14 @@ def _plans(store: PageStore, report: Report) -> Iterator[Plan]:
                 store.note("shares", title, [key_of(inclusion), name, some])
             elif not book.pages:
                 lacking.append(title)
-        chapters = [Chapter(None, {"": [share]}) for share in rest]
-        yield from _parts(f"Index:{name}", name, index, chapters)
+        if rest:
+            offset = min(share.leaf.offset for share in rest)
+            store.note("rest", f"{offset:015}", [name, index, rest])
     if lacking:
         report.warnings.append(
             f"Pages that include scans which are not in the dump: {len(set(lacking))}, "
             f"such as “{lacking[0]}”."
         )
-    including = bool(store.index.execute("SELECT 1 FROM notes LIMIT 1").fetchone())
-    for leaves in store.books(Shelf.TEXT):
-        yield from _text_plans(store, leaves, including)
 
 
 def _note_requests(store: PageStore) -> None:
@@ -109,29 +118,35 @@ def _scanned_books(store: PageStore) -> Iterator[tuple[str, Book, Leaf | None]]:
     for leaves in store.books(Shelf.SCAN):
         if (name := leaves[0].book) not in gathered:
             requested.pop(name, None)
-            yield name, Book(_numbered(leaves)), next(iter(store.book(Shelf.INDEX, name)), None)
+            yield name, Book(numbered(leaves)), next(iter(store.book(Shelf.INDEX, name)), None)
     for name in requested:
         yield name, Book({}), None
 
 
-def _numbered(leaves: list[Leaf]) -> dict[int, Leaf]:
-    pages: dict[int, Leaf] = {}
-    for i, leaf in enumerate(leaves):
-        digits = leaf.name.rpartition("/")[2]
-        number = int(digits) if digits.isdecimal() and len(digits) < 9 else 1
-        pages[10**8 + i if number in pages else number] = leaf
-    return pages
+def _shares(noted: list[list[Any]]) -> list[Share]:
+    return [Share(Leaf(*leaf), *rest) for leaf, *rest in noted]
 
 
-def _text_plans(store: PageStore, leaves: list[Leaf], including: bool) -> Iterator[Plan]:
+def _index_plans(store: PageStore, key: str) -> Iterator[Plan]:
+    for name, index, rest in store.notes("rest", key):
+        chapters = (Chapter(None, {"": [share]}) for share in _shares(rest))
+        yield from _parts(f"Index:{name}", name, index and Leaf(*index), chapters)
+
+
+def _text_plans(store: PageStore, leaves: list[Leaf]) -> Iterable[Plan]:
+    root = leaves[0].book
+    if len(leaves) == 1 and not leaves[0].includes:
+        return [Plan(root, root, None, [Chapter(leaves[0], {})])]
     chapters, places = {leaf.title: Chapter(leaf, {}) for leaf in leaves}, {}
-    for title, chapter in chapters.items() if including else ():
+    for title, chapter in chapters.items():
         for key, book, shares in store.notes("shares", title):
-            chapter.shares[key] = [Share(Leaf(*leaf), *rest) for leaf, *rest in shares]
+            chapter.shares[key] = _shares(shares)
             places.setdefault(title, (book, shares[0][1]))
     by_title = {leaf.title: leaf for leaf in leaves}
 
     def text_of(title: str) -> str:
+        if title not in chapters:
+            return ""
         scans = (share.leaf for some in chapters[title].shares.values() for share in some)
         return b"".join(leaf.read(store.texts) for leaf in (by_title[title], *scans)).decode()
 
@@ -140,7 +155,6 @@ def _text_plans(store: PageStore, leaves: list[Leaf], including: bool) -> Iterat
         titles = reading_order(titles, text_of, places, store.templates.fields["next"])
     books = {book for book, _ in places.values()}
     indexes = store.book(Shelf.INDEX, books.pop()) if len(books) == 1 else []
-    root = leaves[0].book
     return _parts(root, root, next(iter(indexes), None), (chapters[title] for title in titles))
 
 

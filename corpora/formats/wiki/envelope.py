@@ -12,7 +12,8 @@ from corpora.formats.wiki.site import Site
 from corpora.parallel import cores
 from corpora.source import Source, check_expansion
 
-_CHUNK = 1 << 18
+_CHUNK = 1 << 16
+_NAMES = "page title ns redirect revision id timestamp model text"
 _LANGUAGE = "{http://www.w3.org/XML/1998/namespace}lang"
 
 
@@ -29,28 +30,30 @@ class Page(NamedTuple):
 
 def read_dump(source: Source) -> Iterator[tuple[Site, Page]]:
     site, latest = None, ("", "", "", "")
-    for name, element in _elements(source):
-        site = site or _site(element.getroottree().getroot())
-        if name == "revision":
-            parts = _children(element)
-            time = parts.get("timestamp", "").strip()
-            if time >= latest[1]:
-                model = parts.get("model", "").strip()
-                latest = parts.get("id", "").strip(), time, model, parts.get("text", "")
-        elif name == "page":
-            parts = _children(element)
-            title, number = " ".join(parts.get("title", "").split()), parts.get("ns", "").strip()
-            namespace = int(number) if number.isdecimal() else site.namespace_of(title)
-            # An empty text stands for a redirect too, so that it replaces an older revision.
-            text = "" if "redirect" in parts else latest[3]
-            yield site, Page(title, namespace, *latest[:3], text)
+    for element in _elements(source):
+        if site is None:
+            site = _site(element.getroottree().getroot())
+            schema = element.tag[: element.tag.find("}") + 1]
+            page, title, ns, redirect, revision, number, timestamp, model, text = (
+                schema + name for name in _NAMES.split()
+            )
+        parts = {child.tag: child.text or "" for child in element}
+        if element.tag == revision:
+            if (time := parts.get(timestamp, "").strip()) >= latest[1]:
+                kind = parts.get(model, "").strip()
+                latest = parts.get(number, "").strip(), time, kind, parts.get(text, "")
+        elif element.tag == page:
+            name, digits = " ".join(parts.get(title, "")[:500].split()), parts.get(ns, "").strip()
+            namespace = int(digits[:9]) if digits.isdecimal() else site.namespace_of(name)
+            # A redirect comes as an empty page, so that it replaces an older dump's text.
+            yield site, Page(name, namespace, *latest[:3], "" if redirect in parts else latest[3])
             latest = "", "", "", ""
         element.clear()
         if (previous := element.getprevious()) is not None and previous.tag == element.tag:
             element.getparent().remove(previous)
 
 
-def _elements(source: Source) -> Iterator[tuple[str, etree._Element]]:
+def _elements(source: Source) -> Iterator[etree._Element]:
     parser = etree.XMLPullParser(
         tag=("{*}page", "{*}revision", "{*}logitem"),
         resolve_entities="internal",
@@ -65,8 +68,7 @@ def _elements(source: Source) -> Iterator[tuple[str, etree._Element]]:
                 parser.feed(chunk if size else chunk.lstrip())
                 size += len(chunk)
                 check_expansion(source.size, size)
-                for _, element in parser.read_events():
-                    yield element.tag.rpartition("}")[2], element
+                yield from (element for _, element in parser.read_events())
     except etree.XMLSyntaxError as error:
         raise Refusal(f"The dump is not well-formed XML: {error.msg.strip()}.") from error
     try:
@@ -91,10 +93,6 @@ def _open(source: Source) -> Iterator[IO[bytes]]:
             yield stream
     except (RuntimeError, ValueError) as error:
         raise Refusal("The compressed file is truncated or damaged.") from error
-
-
-def _children(element: etree._Element) -> dict[str, str]:
-    return {child.tag.rpartition("}")[2]: child.text or "" for child in element}
 
 
 def _site(root: etree._Element) -> Site:

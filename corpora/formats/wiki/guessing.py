@@ -13,11 +13,11 @@ _OPTION = re.compile(
     | (?i:left|right|cent(?:er|re)|justify|top|bottom|middle|none|auto|yes|true|false)""",
     re.X,
 )
-_WORD = re.compile(r"[a-z][a-z0-9_-]*+")
 _TEXT_NAMES = {name.encode() for name in ("text", "texte", "testo", "текст", "content", "quote")}
 _DOUBTFUL = code(c.DOUBTFUL)
+_CODES = code(c.NOTHING, c.ACCENT, c.SMALL_CAPS, c.DOUBTFUL) + b"'"
 _OPENS_LINE = re.compile(
-    rb"((?:^|[%s])[\1 :*#']*+)\x1e[^\x1e\n]*+\x1e(?![,;]? ?[a-z])"
+    rb"((?:^|[%s])[\1 :*#']*+)\x1e([^\x1e\n]*+)\x1e"
     % code(c.LINE, c.BLOCK, c.CELL, c.VERSE, c.CENTRE),
     re.M,
 )
@@ -29,9 +29,8 @@ def guess_text(arguments: dict[bytes, bytes]) -> bytes:
     for name, value in arguments.items():
         textual = name.isdigit() or name.lower() in _TEXT_NAMES
         newlines = value.strip().count(b"\n")
-        if textual and (newlines or _STRUCTURE.search(value)) or c.VERSE in value:
-            passages.append(value)
-        elif newlines >= 2 and b"\n*" not in value and len(value) < 80 * newlines:
+        bare_verse = newlines >= 2 and b"\n*" not in value and len(value) < 80 * newlines
+        if c.VERSE in value or bare_verse or (textual and (newlines or _STRUCTURE.search(value))):
             passages.append(value)
         elif textual and not _OPTION.fullmatch(c.plain(value)):
             phrases.append(value)
@@ -39,13 +38,27 @@ def guess_text(arguments: dict[bytes, bytes]) -> bytes:
         return code(c.BLOCK).join([b"", *passages, b""])
     if not phrases:
         return NOTHING
-    words = [phrase for phrase in phrases if not _WORD.fullmatch(c.plain(phrase))]
-    longest = max(reversed(words or phrases), key=len)
-    return NOTHING + longest if words else _DOUBTFUL + longest.strip() + _DOUBTFUL
+    longest = max(reversed(phrases), key=lambda text: (not _is_keyword(c.plain(text)), len(text)))
+    return _DOUBTFUL + longest.replace(_DOUBTFUL, b"") + _DOUBTFUL
+
+
+def _is_keyword(text: str) -> bool:
+    return text.islower() and " " not in text
 
 
 def settle_doubts(text: bytes) -> bytes:
-    """A lone lower-case word is an option where it would open a line that starts without it."""
-    if _DOUBTFUL not in text:
+    """Drop a guess that would open a line which plainly starts without it."""
+
+    def settle(guess: re.Match[bytes]) -> bytes:
+        kept = c.plain(guess[2])
+        following = text[guess.end() : guess.end() + 16].translate(None, _CODES)
+        after = following.decode(errors="ignore")
+        if _is_keyword(kept):  # "{{x|red}}Apples", but not "{{x|red}} apples"
+            option = after[:1].isalpha() and len(kept) > 1 or not after.lstrip(" ,;")[:1].islower()
+        else:  # "{{x|A note}}Apples", but not "{{x|A}}PPLES"
+            option = after[:1].isupper() and not (kept.isupper() and after[:2].isupper())
+        return guess[1] + NOTHING if option else guess[0]
+
+    if c.DOUBTFUL not in text:
         return text
-    return _OPENS_LINE.sub(rb"\1" + NOTHING, text).replace(_DOUBTFUL, NOTHING)
+    return _OPENS_LINE.sub(settle, text).replace(_DOUBTFUL, NOTHING)

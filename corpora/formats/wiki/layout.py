@@ -23,15 +23,14 @@ TITLE_WIDTH, LINE_WIDTH, VERSE_WIDTH = 100, 120, 400
 MARKED = r.IN_VERSE | r.INDENTED | r.LISTED
 
 
-def lay_out(scanned: bytes, spaced: bool = True) -> tuple[bytes, bytes, Table]:
-    """A work's text, its table of lines, and the document in which each line starts."""
+def lay_out(scanned: bytes, spaced: bool = True) -> tuple[bytes, bytes, list[int]]:
+    """A work's text, its table of lines, and the first line of each document that starts in it."""
     text, rows = r.cut_rows(np.frombuffer(scanned + b"\n\n\n", np.uint8), spaced)
-    roles = np.full(len(rows), UNDECIDED, np.uint8)
-    _find_titles(text, rows, roles)
+    roles = _find_titles(text, rows)
     _find_lines(rows, roles)
-    table = np.zeros(2 * len(rows), LINE)
-    documents = _fill(text, rows, roles, table)
-    return text.tobytes(), table[: len(documents)].tobytes(), documents
+    table = bytearray(2 * len(rows) * LINE.itemsize)
+    count, firsts = _fill(text, rows, roles, np.frombuffer(table, LINE))
+    return text.tobytes(), bytes(table[: count * LINE.itemsize]), firsts
 
 
 @inlined
@@ -56,11 +55,31 @@ def _is_roman(text: Text, row: Table) -> bool:
     return True
 
 
+@inlined
+def _is_stage_direction(text: Text, row: Table) -> bool:
+    return bool(row[FLAGS] & r.STYLED and text[row[START]] in (40, 91))  # ( [
+
+
+@inlined
+def _is_subtitle(text: Text, row: Table) -> bool:
+    return bool(row[FLAGS] & r.STYLED or (text[row[START]] == 40 and text[row[END] - 1] == 41))
+
+
+@inlined
+def _is_name(text: Text, row: Table) -> bool:
+    spaces = 0
+    for i in range(row[START], row[END]):
+        spaces += text[i] == 32
+    return bool(spaces < 2 and row[WIDTH] <= 20 and text[row[END] - 1] in (46, 58))  # . :
+
+
 @kernel
-def _find_titles(text: Text, rows: Table, roles: Text) -> None:
+def _find_titles(text: Text, rows: Table) -> Text:
+    roles = np.empty(len(rows), np.uint8)
     centred_until = lines_centred = 0
     for i in range(len(rows)):
         flags, width = rows[i, FLAGS], rows[i, WIDTH]
+        roles[i] = UNDECIDED
         opens, closes = not _tied(rows, i), not _tied(rows, i + 1)
         following = 0 if closes else rows[i + 1, FLAGS]
         if flags & r.CENTRED and i >= centred_until:
@@ -90,8 +109,13 @@ def _find_titles(text: Text, rows: Table, roles: Text) -> None:
         elif flags & r.CENTRED:
             if lines_centred < 4 or (opens and closes):
                 roles[i] = HEADING
-        elif flags & r.ASIDE and opens and closes:
+        elif (flags & r.ASIDE and opens and closes) or _is_stage_direction(text, rows[i]):
             roles[i] = ASIDE
+        elif closes and (i == 0 or roles[i - 1] == HEADING) and _is_subtitle(text, rows[i]):
+            roles[i] = HEADING
+        elif flags & r.STYLED and not flags & r.ACCENTED and _is_name(text, rows[i]):
+            if following & MARKED and not following & r.STYLED:
+                roles[i] = SPEAKER
         elif not opens or flags & (r.CELL | r.LISTED) or rows[i, END] - rows[i, START] < 3:
             continue
         elif flags & r.ACCENTED and not following & r.ACCENTED:
@@ -100,8 +124,9 @@ def _find_titles(text: Text, rows: Table, roles: Text) -> None:
         elif not flags & r.HAS_LOWER:
             if closes:
                 roles[i] = HEADING
-            elif following & r.HAS_LOWER and width <= 20 and text[rows[i, END] - 1] in (46, 58):
+            elif following & r.HAS_LOWER and _is_name(text, rows[i]):
                 roles[i] = SPEAKER
+    return roles
 
 
 @kernel
@@ -141,12 +166,16 @@ def _settle_block(rows: Table, roles: Text, first: int, stop: int) -> None:
         capitals += rows[i, FLAGS] & r.CAPITAL != 0
         newlines += i > first and rows[i, JOINT] == r.NEWLINE
     after_line = _tied(rows, first) and roles[first - 1] == VERSE
-    before_line = _tied(rows, stop) and roles[stop] == UNDECIDED
+    before_line = (
+        _tied(rows, stop) and roles[stop] == UNDECIDED and not rows[stop, FLAGS] & r.LISTED
+    )
     broken = after_line or before_line or (stop < len(rows) and rows[stop, JOINT] == r.BR)
     capitalised = count > 1 and capitals >= 0.75 * count
+    # A word divided between pages makes one line of two.
+    narrow = total <= 0.8 * LINE_WIDTH * count and widest <= 2 * LINE_WIDTH
     if capitalised and widest <= 80 and (broken or newlines >= 2 or (newlines and widest <= 50)):
         kind = rest = VERSE
-    elif rows[first, FLAGS] & r.SCANNED and newlines and widest <= LINE_WIDTH:
+    elif rows[first, FLAGS] & r.SCANNED and newlines and narrow:
         kind = rest = PRINTED
     elif total <= LINE_WIDTH and (broken or rows[first, FLAGS] & r.CELL):
         kind, rest = VERSE if broken else PRINTED, CONTINUATION
@@ -163,12 +192,15 @@ def _opens_with_speaker(rows: Table, i: int) -> bool:
     """One styled word with a full stop may be emphasis; several close together are a dialogue."""
     if not rows[i, r.NAME_END]:
         return False
-    return bool(np.count_nonzero(rows[max(0, i - 30) : i + 30, r.NAME_END]) >= 3)
+    names = 0
+    for near in range(max(0, i - 30), min(i + 30, len(rows))):
+        names += rows[near, r.NAME_END] > 0
+    return names >= 3
 
 
 @kernel
-def _fill(text: Text, rows: Table, roles: Text, table: Table) -> Table:
-    documents = np.empty(len(table), np.int32)
+def _fill(text: Text, rows: Table, roles: Text, table: Table) -> tuple[int, list[int]]:
+    firsts = [0]
     count = number = 0
     gap, last = r.NONE, HEADING
     for i in range(len(rows)):
@@ -191,11 +223,12 @@ def _fill(text: Text, rows: Table, roles: Text, table: Table) -> Table:
             gap = max(gap, r.SECTION)
         elif role == HEADING or (role == VERSE and last == PARAGRAPH):
             gap = max(gap, r.POEM)
-        elif role == NUMERAL or role == PARAGRAPH or (role == PRINTED and last != PRINTED):
+        elif role in (NUMERAL, PARAGRAPH) or (role == PRINTED and last != PRINTED):
             gap = max(gap, r.STANZA)
         if role != ASIDE:
             last = role
-        if count and documents[count - 1] != row[r.DOCUMENT]:
+        while len(firsts) <= row[r.DOCUMENT]:
+            firsts.append(count)
             number = 0
         speaks = role == VERSE and _opens_with_speaker(rows, i)
         for part in range(1 + speaks):
@@ -207,10 +240,9 @@ def _fill(text: Text, rows: Table, roles: Text, table: Table) -> Table:
             number += line.kind < HEADING
             line.number = number + (line.kind >= HEADING)
             line.marks = SET_OFF if flags & r.SET_OFF else 0
-            documents[count] = row[r.DOCUMENT]
             start = line.end + 1
             count += 1
             # The break before a title also stands before the first line under it.
             if line.kind < HEADING:
                 gap = r.NONE
-    return documents[:count]
+    return count, firsts

@@ -48,7 +48,7 @@ def normal(title: str) -> str:
 
 def absolute(target: str, page: str) -> str:
     """The title that `target`, which may be relative, names on `page`."""
-    target = target.strip().lstrip(":")
+    target = target.strip().lstrip(":")[:500]
     if target.startswith("/"):
         target = page + target
     elif target.startswith("../"):

@@ -3,7 +3,6 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any
 
 from corpora.formats.wiki.links import linked_titles
 
@@ -27,20 +26,26 @@ _ORDINALS = {
 }
 
 
-def natural(title: str) -> list[tuple[int, str]]:
-    """A key by which "Book IX" precedes "Book X", and "Liber quartus" follows "Liber tertius"."""
-    key = []
-    for token in _TOKEN.findall(title):
-        if token.isdecimal():
-            key.append((int(token), ""))
-        elif _ROMAN.fullmatch(token):
-            values = [_VALUES[letter] for letter in token]
-            pairs = zip(values, [*values[1:], 0], strict=True)
-            key.append((sum(-value if value < after else value for value, after in pairs), ""))
-        else:
-            word = token.lower()
-            key.append((_ORDINALS[word], "") if word in _ORDINALS else (10**9, word))
-    return key
+def _number(token: str) -> int | None:
+    if token.isdecimal():
+        return int(token)
+    if not _ROMAN.fullmatch(token):
+        return _ORDINALS.get(token.lower())
+    values = [_VALUES[letter] for letter in token]
+    pairs = zip(values, [*values[1:], 0], strict=True)
+    return sum(-value if value < after else value for value, after in pairs)
+
+
+def _by_number(titles: list[str], parent: str) -> list[str]:
+    """Puts "Book IX" before "Book X". Otherwise pages stay in the order of their making."""
+    series: dict[tuple[str, ...], int] = {}
+    keys = {}
+    for title in titles:
+        tokens = _TOKEN.findall(title[len(parent) :])
+        numbers = list(map(_number, tokens))
+        name = tuple(tokens[: next((i for i, n in enumerate(numbers) if n is not None), None)])
+        keys[title] = series.setdefault(name, len(series)), [n for n in numbers if n is not None]
+    return sorted(titles, key=keys.__getitem__)
 
 
 def reading_order(
@@ -52,7 +57,7 @@ def reading_order(
     """Each page, then those under it: by their place in the scan, else as the wiki links them."""
     present = set(titles)
     children: defaultdict[str, list[str]] = defaultdict(list)
-    for title in sorted(titles, key=natural):
+    for title in titles:
         children[_parent(title, present)].append(title)
     fields = "|".join(map(re.escape, next_fields))
     next_field = re.compile(rf"\|\s*+(?:{fields})\s*+=([^\n]*+)", re.I)
@@ -63,7 +68,7 @@ def reading_order(
         bare = field[1].partition("|")[0].partition("}}")[0].strip()
         return next(linked_titles(field[1] if "[[" in bare else f"[[{bare}]]", title), "")
 
-    ordered, waiting = [], children[""][::-1]
+    ordered, waiting = [], [""]
     while waiting:
         ordered.append(title := waiting.pop())
         under = children[title]
@@ -71,9 +76,10 @@ def reading_order(
             if all(t in places for t in under) and len({places[t][0] for t in under}) == 1:
                 under.sort(key=places.__getitem__)
             else:
-                under = _as_linked(under, linked_titles(text_of(title), title), following)
+                contents = linked_titles(text_of(title), title)
+                under = _as_linked(_by_number(under, title), contents, following)
         waiting += reversed(under)
-    return ordered
+    return ordered[1:]
 
 
 def _parent(title: str, present: set[str]) -> str:
@@ -92,7 +98,7 @@ def _as_linked(
         return list(listed)
     after = {title: following(title) for title in titles}
     reached = set(after.values())
-    ordered: dict[str, Any] = {}
+    ordered: dict[str, None] = {}
     for start in [*listed, *(title for title in titles if title not in reached), *titles]:
         title = start
         while title in known and title not in ordered and (title == start or title not in listed):

@@ -18,8 +18,8 @@ TURN, NEWLINE, BR, HARD = range(4)
 (
     IN_VERSE, CENTRED, ASIDE, SPEAKER, HEADING,  # in the order of their codes
     INDENTED, LISTED, CELL, JOINED, SCANNED,
-    SET_OFF, ACCENTED, CAPITAL, HAS_LOWER, HAS_LETTER, HAS_DIGIT,
-) = (1 << bit for bit in range(16))  # fmt: skip
+    SET_OFF, ACCENTED, CAPITAL, HAS_LOWER, HAS_LETTER, HAS_DIGIT, STYLED,
+) = (1 << bit for bit in range(17))  # fmt: skip
 
 NONE, STANZA, POEM, SECTION, LACUNA = (int(value) for value in Break)
 OTHER, UPPER, LOWER, UNCASED = range(4)
@@ -55,7 +55,7 @@ def _blank_width(source: NDArray[np.uint8], i: int) -> int:
 @inlined
 def _run(source: NDArray[np.uint8], i: int) -> int:
     stop = i
-    while source[stop] == source[i]:
+    while source[stop] == source[i] and stop - i < 100:
         stop += 1
     return stop - i
 
@@ -63,11 +63,19 @@ def _run(source: NDArray[np.uint8], i: int) -> int:
 @inlined
 def _is_heading(source: NDArray[np.uint8], i: int) -> bool:
     last = i
-    while source[i] != 10:
-        if source[i] > 32:
-            last = i
+    for j in range(i, i + 1000):
+        if source[j] == 10:
+            return bool(source[last] == 61)
+        if source[j] > 32:
+            last = j
+    return False
+
+
+@inlined
+def _joins(source: NDArray[np.uint8], i: int) -> bool:
+    while source[i] == codes.NOTHING or source[i] == 32:
         i += 1
-    return bool(source[last] == 61)
+    return bool(source[i] == codes.JOIN)
 
 
 @kernel
@@ -82,7 +90,7 @@ def cut_rows(source: NDArray[np.uint8], spaced: bool) -> tuple[NDArray[np.uint8]
     i = size = start = count = depth = 0
     flags = prefix = scanned = letters = trailing = name_end = first_level = 0
     accent = small_caps = bold = italic = 0
-    document, joint, gap = -1, HARD, NONE
+    document, joint, gap = -1, HARD, SECTION
     # A soft gap comes of markup that a transcriber closes and reopens at every page.
     soft_gap = turned = space = hidden = False
     fresh = blank = True
@@ -128,7 +136,7 @@ def cut_rows(source: NDArray[np.uint8], spaced: bool) -> tuple[NDArray[np.uint8]
             level = accent + bold
             styled = level + italic + small_caps > 0
             if size == start:
-                flags |= modes[depth] | prefix | scanned | ACCENTED
+                flags |= modes[depth] | prefix | scanned | ACCENTED | STYLED
                 rows[count, JOINT], rows[count, DOCUMENT] = joint, document
                 rows[count, GAP] = max(gap, STANZA if soft_gap else NONE)
                 joint, gap, soft_gap, turned = TURN, NONE, False, False
@@ -153,13 +161,14 @@ def cut_rows(source: NDArray[np.uint8], spaced: bool) -> tuple[NDArray[np.uint8]
                     flags |= HAS_LOWER
                 if level == 0:
                     flags &= ~ACCENTED
-                if name_end == 0 and not styled:
-                    name_end = -1
+                if not styled:
+                    flags &= ~STYLED
+                    name_end = name_end or -1
             elif 48 <= byte <= 57:
                 flags |= HAS_DIGIT
             elif byte & 0xC0 == 0x80:
                 trailing += 1
-            if letters >= 2 and name_end and flags & (HAS_LOWER | ACCENTED) == HAS_LOWER:
+            if letters >= 2 and name_end and flags & (HAS_LOWER | STYLED) == HAS_LOWER:
                 # The row is known: copy up to the next markup.
                 while True:
                     byte, after = source[i], source[i + 1]
@@ -231,7 +240,7 @@ def cut_rows(source: NDArray[np.uint8], spaced: bool) -> tuple[NDArray[np.uint8]
             if spaced and size - start > 1 and out[size - 1] == 45 and out[size - 2] > 64:
                 size -= 1
                 space = False
-            elif spaced or prefix or verse:
+            elif (spaced or prefix or verse) and not _joins(source, i):
                 ending, prefix, fresh, turned = BR if verse else TURN, 0, True, True
         elif byte == codes.JOIN:
             if empty:

@@ -19,13 +19,18 @@ Arguments = dict[bytes, bytes]
 # The attributes of a <pages> tag, or `page` and `onlysection` for a single scanned page.
 Inclusion = dict[str, str]
 
-_BRACES = re.compile(rb"(\{\{(?:[^{}]*+\}\})?|\}\})")
+# Looking for a number in bytes is several times as quick as looking for bytes.
+_BAR, _EQUALS, _LESS, _BRACKET, _BRACE, _UNDERSCORE, _AMPERSAND = b"|=<[{_&"
 _PARAMETER = re.compile(rb"\{\{\{[^{}|]*+\|?([^{}]*+)\}\}\}")
 _NAMED = re.compile(rb"\s*+([\w\x80-\xff-][\w\x80-\xff -]{0,60}+)\s*+=")
+# A template that is never closed still loses its name and options.
+_UNCLOSED = re.compile(rb"^[^|\n]{1,60}+\n?\|(?:[^|=\n]*+=[^|]{0,200}+\|)*+")
+# The fields of a template whose beginning is on another page.
+_STRAY_FIELD = re.compile(rb"^ ?\|[^|=\n]{1,40}+=.*", re.M)
 _ENTITY = re.compile(rb"&#?\w{1,10};")
 _SWITCH = re.compile(rb"__[A-Z_\xd0\x81\x90-\xaf]{3,40}__")
 _NOTE_MARK = re.compile(rb"<sup>[\[(]?(?:\d{1,4}[a-z]?|\*)[\])]?</sup>")
-_LEADING_MARK = re.compile(rb"\n:*+<sup>[\[(]?\w[\])]?</sup>")
+_LEADING_MARK = re.compile(rb"(\n:*+)<sup>[\[(]?\w[\])]?</sup>")
 _PPOEM_NUMBER = re.compile(rb"^[^\n<]*+<<<|>>>.*", re.M)
 _PPOEM_STYLE = re.compile(rb"^[ :]*+(?:\{[\w -]*+\} *+)++", re.M)
 _PPOEM_ALIGNED = re.compile(rb"^[ :\1]*+(<>|>>)(.*)", re.M)
@@ -44,20 +49,21 @@ class Scanner:
 
     def scan(self, text: bytes, included: bool = False) -> list[bytes | Inclusion]:
         """The page's text, parted wherever it includes scanned pages."""
-        if b"<" in text:
+        if _LESS in text:
             text = tags.drop_opaque(text, included)
             if b"<sup>" in text:
-                text = _LEADING_MARK.sub(b"\n" + NOTHING, _NOTE_MARK.sub(NOTHING, text))
+                text = _LEADING_MARK.sub(rb"\1" + NOTHING, _NOTE_MARK.sub(NOTHING, text))
             text = tags.convert(text, self._include)
-        if b"[" in text:
+        if _BRACKET in text:
             text = replace_links(text, self.site)
-        if b"{" in text:
+        if _BRACE in text:
             text = guessing.settle_doubts(self._expand(text))
-        if b"|" in text or c.PIPE in text:
+        if _BAR in text or c.PIPE in text:
             text = grids.flatten(text.replace(code(c.PIPE), b"|"), included)
-        if b"_" in text:
+            text = _STRAY_FIELD.sub(NOTHING, text) if b"\n|" in text else text
+        if _UNDERSCORE in text:
             text = _SWITCH.sub(NOTHING, text)
-        if b"&" in text:
+        if _AMPERSAND in text:
             text = _ENTITY.sub(_unescape, text)
         if not self._inclusions:
             return [text]
@@ -71,34 +77,37 @@ class Scanner:
     def _expand(self, text: bytes) -> bytes:
         if b"{{{" in text:
             text = _PARAMETER.sub(rb"\1", text)
-        pieces = iter(_BRACES.split(text))
-        out, opened = [next(pieces)], []
+        opening, *pieces = text.split(b"{{")
+        out, opened = [opening], []
         spelt = self.templates.spelt
-        for token, after in zip(pieces, pieces, strict=True):
-            if len(token) > 2:
-                call = token[2:-2]
-            elif token == b"{{":
+        for piece in pieces:
+            call, closed, after = piece.partition(b"}}")
+            if not closed:
                 opened.append(len(out))
                 if len(opened) > MAX_NESTING:
                     raise Refusal(f"The page nests templates more than {MAX_NESTING} deep.")
-                out.append(after)
-                continue
-            elif opened:
-                first = opened.pop()
-                call = b"".join(out[first:])
-                del out[first:]
-            else:
-                out.append(after)
-                continue
-            name, _, rest = call.partition(b"|")
-            rule = spelt.get(name)
-            out += rule if type(rule) is bytes else self._apply(rule, name, rest), after
-        # A template that is never closed still loses its name and options.
+                out.append(piece)
+            while closed:
+                name, _, rest = call.partition(b"|")
+                rule = spelt.get(name)
+                if type(rule) is bytes:
+                    out.append(rule)
+                elif type(rule) is tuple and _BAR not in rest and _EQUALS not in rest:
+                    out += rule[0], rest, rule[2]
+                else:
+                    out.append(self._apply(rule, name, rest))
+                if not opened:
+                    out.append(after)
+                    break
+                last, closed, after = after.partition(b"}}")
+                out.append(last)
+                if closed:
+                    first = opened.pop()
+                    call = b"".join(out[first:])
+                    del out[first:]
         for first in opened:
-            out[first] = NOTHING + b"|".join(
-                part for part in out[first].split(b"|")[1:] if not _NAMED.match(part)
-            )
-        return b"".join(out)
+            out[first] = _UNCLOSED.sub(NOTHING, out[first], 1)
+        return b"".join(out).replace(b"}}", NOTHING)
 
     def _apply(self, rule: Rule | None, name: bytes, rest: bytes) -> bytes:
         if rule is None:
@@ -128,7 +137,12 @@ class Scanner:
 
     def _template_name(self, name: bytes) -> str:
         title = normal_name(c.plain(name))
-        for prefix in ("subst", "safesubst", "template", self.site.namespaces.get(10, "").lower()):
+        for prefix in (
+            "subst",
+            "safesubst",
+            "template",
+            self.site.namespaces.get(10, "msg").lower(),
+        ):
             title = title.removeprefix(f"{prefix}:")
         return title
 
@@ -201,7 +215,7 @@ def _arguments(text: bytes) -> Arguments:
     parts = text.split(b"|")
     if len(parts) > 1 and c.VERSE in text:
         parts = _rejoin_poems(parts)
-    if b"=" not in text:
+    if _EQUALS not in text and len(parts) <= len(_POSITIONS):
         return dict(zip(_POSITIONS, parts, strict=False))
     arguments, position = {}, 0
     for part in parts:

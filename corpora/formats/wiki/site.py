@@ -1,5 +1,7 @@
 """What a dump says about its wiki."""
 
+# ruff: noqa: SIM905
+
 import re
 from dataclasses import dataclass
 from functools import cached_property

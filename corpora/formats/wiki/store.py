@@ -31,7 +31,9 @@ _INSERT = """
     (excluded.revision, excluded.offset, excluded.size, excluded.includes, excluded.timestamp)
     WHERE excluded.timestamp >= timestamp
 """
-_SELECT = "SELECT book, name, title, revision, offset, size FROM pages WHERE size AND shelf = ?"
+_SELECT = "SELECT book, name, title, revision, offset, size, includes FROM pages"
+_SELECT += " WHERE size AND shelf = ?"
+_IN_DUMP_ORDER = "ORDER BY min(offset) OVER (PARTITION BY book), offset"
 
 
 class Shelf(IntEnum):
@@ -49,6 +51,7 @@ class Leaf(NamedTuple):
     revision: str
     offset: int
     size: int
+    includes: bool  # may include scans
 
     def read(self, texts: IO[bytes]) -> bytes:
         texts.seek(self.offset)
@@ -59,10 +62,9 @@ class PageStore:
     def __init__(self, site: Site, path: Path) -> None:
         self.site, self.path = site, path
         self.templates = templates_of(site.language)
-        self.texts = path.open("w+b")
+        self.texts = path.open("w+b", buffering=1 << 16)
         self.index = sqlite3.connect(path.with_suffix(".sqlite"), check_same_thread=False)
         self.index.executescript(_SCHEMA)
-        self._includes = inclusion_test(site)
 
     def close(self) -> None:
         self.index.close()
@@ -76,13 +78,14 @@ class PageStore:
 
     def _rows(self, pages: Iterable[Page]) -> Iterator[tuple[Any, ...]]:
         offset = self.texts.tell()
+        by_tag, by_template = (test.search for test in inclusion_test(self.site))
         for page in pages:
             shelf = shelf_of(self.site, page)
             if shelf is None:
                 continue
             name = normal(page.title.partition(":")[2] or page.title) if shelf else page.title
             size = 0 if _REDIRECT.match(page.text) else self.texts.write(page.text.encode())
-            includes = not shelf and any(test.search(page.text) for test in self._includes)
+            includes = not shelf and bool(by_tag(page.text) or by_template(page.text))
             yield (
                 int(shelf), name.partition("/")[0] or name, name, page.title, page.revision,
                 offset, size, includes, page.timestamp,
@@ -90,7 +93,7 @@ class PageStore:
             offset += size
 
     def books(self, shelf: Shelf) -> Iterator[list[Leaf]]:
-        rows = self.index.execute(f"{_SELECT} ORDER BY book, name", (int(shelf),))
+        rows = self.index.execute(f"{_SELECT} {_IN_DUMP_ORDER}", (int(shelf),))
         return (list(group) for _, group in groupby(map(Leaf._make, rows), lambda leaf: leaf.book))
 
     def book(self, shelf: Shelf, book: str) -> list[Leaf]:

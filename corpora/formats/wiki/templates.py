@@ -3,8 +3,8 @@
 import re
 import tomllib
 from dataclasses import dataclass, field
-from fnmatch import fnmatchcase
-from functools import lru_cache
+from fnmatch import fnmatchcase, translate
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -17,7 +17,8 @@ ACTIONS = ("@header", "@licence", "@list", "@initial", "@ppoem", "@scan", "@numb
 _ARGUMENT = re.compile(rb"\$(?:([\d*])|\{([^{}]+)\})")
 
 # Text to put; or the name of an action; or pieces: text, and arguments by their possible names.
-Rule = bytes | str | list[bytes | tuple[bytes, ...]]
+# The commonest pieces, the first argument between two texts, come as a tuple.
+Rule = bytes | str | list[bytes | tuple[bytes, ...]] | tuple[bytes, tuple[bytes, ...], bytes]
 
 
 @dataclass
@@ -29,11 +30,15 @@ class Templates:
     spelt: dict[bytes, Rule] = field(default_factory=dict)
 
     def rule(self, name: str) -> Rule | None:
-        if name in self.rules:
-            return self.rules[name]
-        matches = (rule for pattern, rule in reversed(self.wildcards.items())
-                   if fnmatchcase(name, pattern))  # fmt: skip
-        return next(matches, None)
+        if name in self.rules or not self._any_wildcard.match(name):
+            return self.rules.get(name)
+        return next(
+            rule for key, rule in reversed(self.wildcards.items()) if fnmatchcase(name, key)
+        )
+
+    @cached_property
+    def _any_wildcard(self) -> re.Pattern[str]:
+        return re.compile("|".join(map(translate, self.wildcards)))
 
     def extend(self, table: dict[str, Any]) -> None:
         if unknown := table.keys() - {"templates", "fields"}:
@@ -86,7 +91,7 @@ def _parse_rule(text: str) -> Rule:
     first, *rest = _ARGUMENT.split(tags.convert(text.encode()))
     if not rest:
         return tags.NOTHING + first
-    pieces: list[bytes | tuple[bytes, ...]] = [first or tags.NOTHING]
+    pieces: list[Any] = [first or tags.NOTHING]
     for short, names, after in zip(rest[::3], rest[1::3], rest[2::3], strict=True):
         pieces += [tuple((short or names).split(b"|")), after]
-    return pieces
+    return tuple(pieces) if len(pieces) == 3 and b"1" in pieces[1] else pieces

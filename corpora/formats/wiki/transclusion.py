@@ -41,6 +41,15 @@ def ranges(text: str) -> list[tuple[int, int]]:
     return [(int(first), int(last or first)) for first, last in _NUMBERS.findall(text)]
 
 
+def numbered(leaves: list[Leaf]) -> dict[int, Leaf]:
+    pages: dict[int, Leaf] = {}
+    for i, leaf in enumerate(leaves):
+        digits = leaf.name.rpartition("/")[2]
+        number = int(digits) if digits.isdecimal() and len(digits) < 9 else 1
+        pages[10**8 + i if number in pages else number] = leaf
+    return pages
+
+
 class Book:
     """The scanned pages of one index, by their numbers."""
 

@@ -1,0 +1,197 @@
+"""What one page of wikitext, or a run of scanned pages, reads as."""
+
+# ruff: noqa: E501
+
+import pytest
+
+from corpora.work import Break, Kind, Mark
+
+LETTERS = dict(zip(Kind, "VLPHS", strict=True))
+SIGNS = {Break.STANZA: "+", Break.POEM: "#", Break.SECTION: "§", Break.LACUNA: "?"}
+
+
+def sketch(lines):
+    """Each line's kind and text, after a sign for the break before it."""
+    return " / ".join(
+        f"{SIGNS.get(line.before, '') if i else ''}{LETTERS[line.kind]} {line.text}"
+        for i, line in enumerate(lines)
+    )
+
+
+@pytest.mark.parametrize(
+    ("language", "written"),
+    [
+        ("en", "{{di|R}}ain falls"),
+        ("en", "{{Drop_initial|R|fl=}}ain falls"),
+        ("en", "{{dropinitial|{{anchor|3:1}}R}}ain falls"),
+        ("en", "{{di|[[File:R.png|50px|alt=R]]}}ain falls"),
+        ("en", "{{Template:Sc|Rain}} falls"),
+        ("en", "{{lang|la|Rain}} falls"),
+        ("en", "{{larger|''Rain}} falls"),
+        ("en", "{{sc|[[w:Rain (weather)|Rain]]}} [[falls]]"),
+        ("en", "[https://example.org/ Rain] falls[[Category:Wet]][[fr:Pluie]]"),
+        ("en", "[[File:A.png|thumb|A [[wet]] [sic] day]]Rain falls"),
+        ("en", "<ref name=a/>Rain<ref>Snow\n\nin {{sc|B</ref> falls<!-- Sleet -->"),
+        ("en", "{{#tag:ref|Snow}}{{refn|Hail}}Rain falls"),
+        ("en", "{{verse|3|2}}{{gap}}Rain&nbsp;falls{{pline|5|r}}"),
+        ("en", "{{overfloat left|depth=1em|{{lang|he|א}}}}Rain falls"),
+        ("en", "<sup>12</sup>Rain falls"),
+        ("en", "<sup>a</sup>Rain falls"),
+        ("en", '<span style="float:right">Note</span>Rain falls'),
+        ("en", "::&#82;a\u00adin falls__NOTOC__"),
+        ("en", "{{#if:x|Rain|Snow}} {{{1|falls}}}{{DEFAULTSORT:Zed}}"),
+        ("en", "{{novel|2em|left|Rain}} falls"),
+        ("en", "{{novel|size=big|color:red;|R}}ain falls"),
+        ("en", "{{novel|crimson|R}}ain falls"),
+        ("en", "{{novel|crimson}}Rain falls"),
+        ("en", "{{novel|b}} Rain falls"),
+        ("en", "{{novel|In the margin}}Rain falls"),
+        ("en", "{{novel|Rose.jpg|120px}}Rain {{novel|falls}}"),
+        ("fr", "{{nr|12|TITRE|}}{{lettrine|lignes=2|R}}ain {{corr|fails|falls}}"),
+        ("fr", "{{NumVers|5|-6em}}Rain falls"),
+        ("ru", "{{№|10}}{{Буквица|font-size=5em|R}}ain falls"),
+        ("ru", "{{nr|5}} {{лесенка|Rain|falls|строка=3}}"),
+        ("la", "{{Versus|V}} Rain falls"),
+        ("de", "{{Seite|8||Scan.jpg}} {{Zeile|5}}{{idt}}Rain falls"),
+        ("it", "{{Capolettera|[[File:Capo.jpg|50px|R]]}}ain falls{{R|5}}"),
+    ],
+)
+def test_markup_never_becomes_a_letter(wiki, language, written):
+    lines = wiki.lines(f"<poem>\nAll day\n{written}\nTo earth\n</poem>", language)
+    assert sketch(lines) == "V All day / V Rain falls / V To earth"
+
+
+@pytest.mark.parametrize(
+    ("language", "written"),
+    [
+        ("en", "Ash,<br>Birch,<BR />\nCedar"),
+        ("en", "Ash,</br>Birch,<br clear=all>Cedar<br/>"),
+        ("en", ":Ash,\n::Birch,<br>\n:Cedar"),
+        ("en", "Ash,\n:Birch,\nCedar"),
+        ("en", " Ash,\n Birch,\n Cedar"),
+        ("en", "Ash,\nBirch,\nCedar"),
+        ("en", '<div class="poem">\nAsh,\nBirch,\nCedar\n</div>'),
+        ("en", "{{block center|width=20em|<poem>Ash,\nBirch,\nCedar</poem>}}"),
+        ("en", "{{center|<poem>Ash,\nBirch,\nCedar</poem>}}"),
+        ("en", "{{block center/s}}\nAsh,<br>\nBirch,<br>\nCedar\n{{block center/e}}"),
+        ("en", "{{#tag:poem|Ash,\nBirch,\nCedar}}"),
+        ("en", "{{ppoem|class=x|1=\n{fine} Ash, >>> 1\n<> Birch,\n3 <<< Cedar\n}}"),
+        ("en", "{{novel|wide|Ash,\nBirch,\nCedar|2em}}"),
+        ("en", "{{novel|body=<poem>Ash,\nBirch,\nCedar</poem>|side=left}}"),
+        ("en", "{{block center|width=3em|\nAsh,<br>Birch,<br>Cedar"),
+        ("en", '{| align=center\n|-\n| style="a" |\n<poem>\nAsh,\nBirch,\nCedar\n</poem>\n|}'),
+        ("en", "<poem>Ash,\n<!-- x -->\n{{anchor|b}}\nBirch,\nCedar"),
+        (
+            "en",
+            "{{header|title=T|notes=<poem>No\nNo</poem>}}<poem>Ash,\nBirch,\nCedar</poem>{{PD-old}}",
+        ),
+        ("fr", "{{poem|Ash,\nBirch,\nCedar}}"),
+        ("ru", "{{poemx|* * *|\nAsh,\nBirch,\nCedar\n|}}"),
+        ("ru", "{{poem-on|}}\nAsh,\nBirch,\nCedar\n{{poem-off|1901}}"),
+    ],
+)
+def test_every_way_of_writing_verse(wiki, language, written):
+    assert sketch(wiki.lines(written, language)) == "V Ash, / V Birch, / V Cedar"
+
+
+@pytest.mark.parametrize(
+    ("written", "read"),
+    [
+        ("It was late\nand dark.\n\nSo we left.", "P It was late and dark. / +P So we left."),
+        ("<poem>Ash\n\nBirch\n* * *\nCedar\n. . . .\nElm</poem>", "V Ash / +V Birch / #V Cedar / ?V Elm"),
+        ("Ash<br>Birch<br><br>Cedar<br>Elm", "V Ash / V Birch / +V Cedar / V Elm"),
+        (":Ash\n== Two ==\n:Birch", "V Ash / §H Two / §V Birch"),
+        (":Ash\n{{c|The Wood}}\n:Birch", "V Ash / #H The Wood / #V Birch"),
+        ("<poem>Ash\n\nII.\nBirch\n\n3\nElm</poem>", "V Ash / +H II. / +V Birch / +H 3 / +V Elm"),
+        ("<poem>'''Wood.'''\n(A part.)\n\nAsh</poem>", "H Wood. / §H (A part.) / §V Ash"),
+        ("<poem>Ash\n\nTHE WOOD\n\nElm</poem>", "V Ash / #H THE WOOD / #V Elm"),
+        ("{{c|Here lies<br>A man<br>Long<br>Lost}}", "V Here lies / V A man / V Long / V Lost"),
+        ("He sang:\n<poem>Ash</poem>{{right|Anon.}}", "P He sang: / #V Ash / +P Anon."),
+        ("<poem>Ash\n{{sc|Ann.}}\nElm\n''(Exit.)''</poem>", "V Ash / S Ann. / V Elm / P (Exit.)"),
+        (":Oh\n:''Ann.'' Go\n:''Bo.'' No\n:''Ann.'' So", "V Oh / S Ann. / V Go / S Bo. / V No / S Ann. / V So"),
+        (":''Alas.'' He went\n:Home", "V Alas. He went / V Home"),
+        ("* Ash\n## Birch", "L Ash / L Birch"),
+        ("<nowiki>* {{a}} ''b''</nowiki> &lt;c&gt; <et>", "P * {{a}} ''b'' <c> <et>"),
+        ("{{bc|<poem>Ash | and\nElm</poem>}}", "V Ash | and / V Elm"),
+        ("{{di|12}}In those days", "P In those days"),
+        ("{|\n|5\n|Ash\n|-\n!a=b|Elm||Fir\n|}", "L Ash / L Elm / L Fir"),
+        ("{{versions}}\n* [[One]]", ""),
+    ],
+)  # fmt: skip
+def test_kinds_and_breaks(wiki, written, read):
+    assert sketch(wiki.lines(written)) == read
+
+
+@pytest.mark.parametrize(
+    ("scans", "read"),
+    [
+        (["It was", "late."], "P It was late."),
+        (["It was mid-<noinclude>{{c|7}}</noinclude>", "<noinclude>{{rh|8|X}}</noinclude>night."], "P It was midnight."),
+        (["At {{hws|mid|midnight}}", "{{hwe|night|midnight}}, then."], "P At midnight, then."),
+        (["The end.\n{{nop}}", "A start."], "P The end. / +P A start."),
+        (["It was late\nand the", "lamps were\nout."], "L It was late / L and the / L lamps were / L out."),
+        (["<poem>\nAsh\n</poem>", "<poem>\nElm\n</poem>"], "V Ash / V Elm"),
+        (["<poem>Ash</poem>\n{{nop}}", "<poem>Elm</poem>"], "V Ash / +V Elm"),
+        (["{{bc|<poem>Ash</poem>}}\n", "{{bc|\n<poem>Elm</poem>}}"], "V Ash / V Elm"),
+        (["<poem>Ash<noinclude></poem></noinclude>", "<noinclude><poem></noinclude>elm\nfir</poem>"], "V Ash / V elm / V fir"),
+        ([":Ash and", "elm\n:Fir"], "V Ash and elm / V Fir"),
+        (["{{ppoem|end=follow|Ash}}", "{{ppoem|start=follow|Elm}}"], "V Ash / V Elm"),
+        (["{{ppoem|end=stanza|Ash}}", "{{ppoem|start=stanza|Elm}}"], "V Ash / +V Elm"),
+        (["{{ppoem|end=same-line|Ash}}", "{{ppoem|start=same-line|and elm}}"], "V Ash and elm"),
+        (["{{c/s}}Title", "It was late."], "H Title / §P It was late."),
+    ],
+)  # fmt: skip
+def test_scanned_pages_join(wiki, scans, read):
+    assert sketch(wiki.lines(scans)) == read
+
+
+def test_french_words_and_speakers(wiki):
+    scans = ["{{Personnage|Alceste|c}}\nUn {{tiret|far|deau}}", "{{tiret2|far|deau}} lourd."]
+    assert sketch(wiki.lines(scans, "fr")) == "S Alceste / §P Un fardeau lourd."
+
+
+def test_chinese_pages_join_without_a_space(wiki):
+    assert sketch(wiki.lines(["床前", "明月光"], "zh")) == "P 床前明月光"
+
+
+def test_initials_that_are_set_off(wiki):
+    marked = ["'''A'''sh", "{{red|É}}lm", "{{rotation|F|90}}ir", "<font color=red>Я</font>ва"]
+    plain = ["{{di|O}}ak", "'''Pine''' tree", "{{sc|Yew}}"]
+    lines = wiki.lines("<poem>" + "\n".join(marked + plain) + "</poem>")
+    assert [line.marks for line in lines] == [Mark.SET_OFF] * 4 + [Mark.NONE] * 3
+
+
+def test_titles_are_not_counted_as_lines(wiki):
+    lines = wiki.lines("==Wood==\n<poem>Ash\nElm</poem>")
+    assert [line.citation for line in lines[1:]] == ["line 1", "line 2"]
+
+
+def test_unknown_templates_are_tallied(wiki):
+    wiki.lines("{{Novel|a}} {{novel}} {{sc|b}} {{odd_one}} {{#if:a|b}}")
+    assert wiki.report.unknown_templates == {"novel": 2, "odd one": 1}
+
+
+@pytest.mark.parametrize(
+    ("table", "texts", "cause"),
+    [
+        ('[templates]\n"<poem>${body|2}</poem>" = ["Song*"]\n"" = ["sc"]', ["ash", "elm"], ""),
+        ('[templates]\nsong = "$2"', [], "“song” needs a list of names"),
+        ("[templates", [], "en.toml cannot be read"),
+    ],
+)
+def test_a_user_extends_the_tables(wiki, table, texts, cause):
+    folder = wiki.folder / "home/wiki-templates"
+    folder.mkdir(parents=True)
+    (folder / "en.toml").write_text(table)
+    assert [line.text for line in wiki.lines("{{songs|A title|{{sc|No}}ash\nelm}}")] == texts
+    assert cause in "".join(cause for _, cause in wiki.report.failed)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_a_bare_page_is_read_by_the_table_that_fits(wiki, encoding):
+    page = "{{poemx|Утро|\r\nВетер дует\r\nЕль шумит|Осень}}".encode(encoding)
+    (work,) = wiki.read_files({"page.wiki": page})
+    assert [line.text for line in work.lines() if line.kind == Kind.VERSE] == [
+        "Ветер дует",
+        "Ель шумит",
+    ]
