@@ -16,17 +16,15 @@ def recognises(name: str, head: bytes) -> bool:
 
 
 def read(source: Source, report: Report) -> Iterator[Work]:
-    import chardet
-
+    from corpora.formats.plain.decoding import decode, with_newlines
     from corpora.formats.wiki import codes
     from corpora.formats.wiki.layout import lay_out
     from corpora.formats.wiki.scanner import Scanner
     from corpora.formats.wiki.site import Site
     from corpora.formats.wiki.templates import SHIPPED, templates_of
 
-    data = source.read(MAX_PAGE)
-    decoded = data.decode(chardet.detect(data)["encoding"] or "utf-8", "replace")
-    text = re.sub(rb"[\0-\x08\x0e-\x1f]", b"", "\n".join(decoded.splitlines()).encode())
+    decoded = with_newlines(decode(source.read(MAX_PAGE)))
+    text = re.sub(rb"[\0-\x08\x0e-\x1f]", b"", decoded.encode())
     is_scan = b"<pagequality" in text
     readings = []
     # The file does not say which wiki it is from: take the one that knows most of its templates.

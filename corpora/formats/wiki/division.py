@@ -13,13 +13,14 @@ from acrostica.errors import Refusal
 from corpora.formats.wiki.assembly import Chapter, Plan, WikiPortion
 from corpora.formats.wiki.envelope import read_dump
 from corpora.formats.wiki.links import linked_titles, normal
-from corpora.formats.wiki.order import reading_order
+from corpora.formats.wiki.order import next_page, reading_order
 from corpora.formats.wiki.scanner import Scanner
 from corpora.formats.wiki.store import Leaf, PageStore, Shelf
 from corpora.formats.wiki.transclusion import Book, Share, book_of, key_of, numbered, share_out
 from corpora.source import Report, Source
 
 PORTION = 1 << 20
+HEADER = 1500  # bytes within which a page names the next one
 MAX_WORK = 16 << 20
 
 
@@ -98,7 +99,8 @@ def _note_requests(store: PageStore) -> None:
 
 
 def _scanned_books(store: PageStore) -> Iterator[tuple[str, Book, Leaf | None]]:
-    requested, gathered = dict.fromkeys(store.noted("requests")), set()
+    requested = dict.fromkeys(store.noted("requests"))
+    gathered: set[str] = set()
     # An index of single images lists them; the pages of a DjVu or PDF file are numbered.
     for index, *_ in store.books(Shelf.INDEX):
         if index.name.lower().endswith((".djvu", ".pdf")):
@@ -137,12 +139,13 @@ def _text_plans(store: PageStore, leaves: list[Leaf]) -> Iterable[Plan]:
     root = leaves[0].book
     if len(leaves) == 1 and not leaves[0].includes:
         return [Plan(root, root, None, [Chapter(leaves[0], {})])]
-    chapters, places = {leaf.title: Chapter(leaf, {}) for leaf in leaves}, {}
-    for title, chapter in chapters.items():
-        for key, book, shares in store.notes("shares", title):
-            chapter.shares[key] = _shares(shares)
-            places.setdefault(title, (book, shares[0][1]))
     by_title = {leaf.title: leaf for leaf in leaves}
+    chapters = {leaf.title: Chapter(leaf, {}) for leaf in leaves}
+    places: dict[str, tuple[str, int]] = {}
+    for title in (leaf.title for leaf in leaves if leaf.includes):
+        for key, book, shares in store.notes("shares", title):
+            chapters[title].shares[key] = _shares(shares)
+            places.setdefault(title, (book, shares[0][1]))
 
     def text_of(title: str) -> str:
         if title not in chapters:
@@ -150,9 +153,12 @@ def _text_plans(store: PageStore, leaves: list[Leaf]) -> Iterable[Plan]:
         scans = (share.leaf for some in chapters[title].shares.values() for share in some)
         return b"".join(leaf.read(store.texts) for leaf in (by_title[title], *scans)).decode()
 
-    titles = list(chapters)
-    if len(titles) > 1:
-        titles = reading_order(titles, text_of, places, store.templates.fields["next"])
+    def following(title: str) -> str:
+        leaf = by_title[title]
+        opening = leaf._replace(size=min(leaf.size, HEADER)).read(store.texts)
+        return next_page(opening.decode(errors="ignore"), title, store.templates.fields["next"])
+
+    titles = reading_order(list(chapters), text_of, following, places)
     books = {book for book, _ in places.values()}
     indexes = store.book(Shelf.INDEX, books.pop()) if len(books) == 1 else []
     return _parts(root, root, next(iter(indexes), None), (chapters[title] for title in titles))

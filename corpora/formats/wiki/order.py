@@ -51,23 +51,14 @@ def _by_number(titles: list[str], parent: str) -> list[str]:
 def reading_order(
     titles: Sequence[str],
     text_of: Callable[[str], str],
+    following: Callable[[str], str],
     places: dict[str, tuple[str, int]],
-    next_fields: Sequence[str],
 ) -> list[str]:
     """Each page, then those under it: by their place in the scan, else as the wiki links them."""
     present = set(titles)
     children: defaultdict[str, list[str]] = defaultdict(list)
     for title in titles:
         children[_parent(title, present)].append(title)
-    fields = "|".join(map(re.escape, next_fields))
-    next_field = re.compile(rf"\|\s*+(?:{fields})\s*+=([^\n]*+)", re.I)
-
-    def following(title: str) -> str:
-        if not (field := next_field.search(text_of(title))):
-            return ""
-        bare = field[1].partition("|")[0].partition("}}")[0].strip()
-        return next(linked_titles(field[1] if "[[" in bare else f"[[{bare}]]", title), "")
-
     ordered, waiting = [], [""]
     while waiting:
         ordered.append(title := waiting.pop())
@@ -80,6 +71,15 @@ def reading_order(
                 under = _as_linked(_by_number(under, title), contents, following)
         waiting += reversed(under)
     return ordered[1:]
+
+
+def next_page(text: str, title: str, fields: Sequence[str]) -> str:
+    """The page that the header in `text` names as the next, with or without a link."""
+    field = re.search(rf"(?i)\|\s*+(?:{'|'.join(map(re.escape, fields))})\s*+=([^\n]*+)", text)
+    if not field:
+        return ""
+    bare = field[1].partition("|")[0].partition("}}")[0].strip()
+    return next(linked_titles(field[1] if "[[" in bare else f"[[{bare}]]", title), "")
 
 
 def _parent(title: str, present: set[str]) -> str:

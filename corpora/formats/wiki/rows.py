@@ -80,7 +80,7 @@ def _joins(source: NDArray[np.uint8], i: int) -> bool:
 
 @kernel
 def cut_rows(source: NDArray[np.uint8], spaced: bool) -> tuple[NDArray[np.uint8], NDArray[Any]]:
-    """The text without markup, a row to a line, and its rows. `source` ends in two newlines."""
+    """The text without markup, a row to a line, and its rows. `source` ends in three newlines."""
     most = 1
     for byte in source:
         most += byte < 32
@@ -95,14 +95,16 @@ def cut_rows(source: NDArray[np.uint8], spaced: bool) -> tuple[NDArray[np.uint8]
     soft_gap = turned = space = hidden = False
     fresh = blank = True
 
-    while i < source.size - 1:
+    while i < source.size - 2:
         byte = source[i]
         if fresh:
             fresh = False
             verse = modes[depth] == IN_VERSE
-            if byte == 58 or (not verse and (byte == 42 or byte == 35 or byte == 59)):  # : * # ;
+            word = i + 1 + (source[i + 1] == 32)
+            listing = not verse or letter_case(source[word], source[word + 1]) != OTHER
+            if byte == 58 or (listing and (byte == 42 or byte == 35 or byte == 59)):  # : * # ;
                 prefix = INDENTED if byte == 58 else CENTRED if byte == 59 else LISTED
-                while source[i] == 58 or (not verse and source[i] in (42, 35, 59)):
+                while source[i] == 58 or (listing and source[i] in (42, 35, 59)):
                     i += 1
                 continue
             if byte == 32 and blank:

@@ -190,6 +190,8 @@ class Scanner:
             return self._include_page(name, b"")
         if title.startswith((":", "/", "../")):
             return NOTHING  # read as a page of its own
+        if len(title) == 1 and title.isalpha() and not title.isascii() and not rest:
+            return NOTHING + c.plain(name).encode()  # a letter that keyboards lack
         if not colon:
             self.unknown[title[:100]] += 1
             return guessing.guess_text(arguments)

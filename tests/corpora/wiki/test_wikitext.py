@@ -35,6 +35,7 @@ def sketch(lines):
         ("en", "{{#tag:ref|Snow}}{{refn|Hail}}Rain falls"),
         ("en", "{{verse|3|2}}{{gap}}Rain&nbsp;falls{{pline|5|r}}"),
         ("en", "{{overfloat left|depth=1em|{{lang|he|א}}}}Rain falls"),
+        ("en", "* Rain falls"),
         ("en", "<sup>12</sup>Rain falls"),
         ("en", "<sup>a</sup>Rain falls"),
         ("en", '<span style="float:right">Note</span>Rain falls'),
@@ -148,6 +149,20 @@ def test_scanned_pages_join(wiki, scans, read):
 def test_french_words_and_speakers(wiki):
     scans = ["{{Personnage|Alceste|c}}\nUn {{tiret|far|deau}}", "{{tiret2|far|deau}} lourd."]
     assert sketch(wiki.lines(scans, "fr")) == "S Alceste / §P Un fardeau lourd."
+
+
+def test_a_template_that_is_a_letter(wiki):
+    assert sketch(wiki.lines(":{{Œ}}il\n:S{{œ}}ur", "fr")) == "V Œil / V Sœur"
+
+
+def test_german_pages_include_single_images(wiki):
+    pages = {
+        "A": "{{BlockSatzStart}}\n{{PoemPR|1|X 1.jpg}}\n{{SeitePR|2|X 2.jpg|t1}}\n{{BlockSatzEnd}}",
+        "Page:X 2.jpg": "<section begin=t1 /><poem>Ulme</poem><section end=t1 />",
+        "Page:X 1.jpg": "<poem>Esche</poem>",
+    }
+    (work,) = wiki.works(pages, language="de")
+    assert sketch(work.lines()) == "V Esche / V Ulme"
 
 
 def test_chinese_pages_join_without_a_space(wiki):
