@@ -6,3 +6,6 @@ class DetectionConfig(AppConfig):
 
     def ready(self) -> None:
         from detection import receivers  # noqa: F401
+        from detection.services.standing import add_filters
+
+        add_filters()

@@ -4,13 +4,15 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from itertools import pairwise
+from typing import Any, NamedTuple
 
-from corpora.work import Break, Kind, Line, Mark, Work
+from corpora.work import Break, Kind, Line, Mark, Variant, Work
 from detection.acrostic import Cell
 
 # Of a longer line, which is a paragraph of prose, only what surrounds the letters is quoted.
 QUOTED_WIDTH = 110
+LONGEST_WHOLE = 60  # lines
 
 
 class Piece(NamedTuple):
@@ -75,7 +77,7 @@ def by_line(cells: Iterable[Cell]) -> dict[int, list[Cell]]:
 
 
 def mark_lines(
-    lines: Sequence[Line],
+    lines: Sequence[Any],  # each a Line, or a stored one
     first: int,
     cells: Iterable[Cell],
     languages: Mapping[int, str] | None = None,
@@ -103,30 +105,51 @@ def _classes(line: Line) -> list[str]:
     return classes
 
 
-def focus(lines: list[MarkedLine], first: int, last: int, *, short: bool) -> list[MarkedLine]:
-    """Fade what lies outside lines `first` to `last`, and abridge prose if it is to be `short`."""
+def focus(lines: list[MarkedLine], cells: Sequence[Cell]) -> list[MarkedLine]:
+    """Fade the context, abridge prose, and leave out the idle lines of a long acrostic."""
+    first, last, used = min(cells).line, max(cells).line, by_line(cells)
+    if last - first >= LONGEST_WHOLE:
+        lines = [line for line in lines if line.index in used or not first < line.index < last]
     for line in lines:
         if not first <= line.index <= last:
             line.classes.append("context")
-        if short:
-            line.pieces = abridge(line.pieces, 3 * QUOTED_WIDTH)
-    return lines
+        line.pieces = abridge(line.pieces, 3 * QUOTED_WIDTH)
+    return _count_gaps(lines)
 
 
 def passage(work: Work, cells: Sequence[Cell], context: int = 3) -> list[MarkedLine]:
     """The lines that hold `cells`, with `context` lines on either side."""
-    first, last = min(cells).line, max(cells).line
-    start = max(0, first - context)
-    lines = mark_lines(work.lines(start, last + 1 + context), start, cells, work.languages)
-    return focus(lines, first, last, short=True)
+    start, stop = max(0, min(cells).line - context), max(cells).line + 1 + context
+    return focus(mark_lines(work.lines(start, stop), start, cells, work.languages), cells)
 
 
-def quote(quotation: Iterable[Sequence], cells: Iterable[Cell]) -> list[MarkedLine]:
+def quote(
+    quotation: Iterable[Sequence], cells: Iterable[Cell], *, whole: bool = False
+) -> list[MarkedLine]:
     """Mark a result's own lines, given as (index, text), where its work is not at hand."""
-    places, lines = by_line(cells), list[MarkedLine]()
-    for index, text in quotation:
-        skipped = index - lines[-1].index - 1 if lines else 0
-        lines.append(
-            MarkedLine(index, abridge(split(text, places.get(index, ()))), skipped=skipped)
-        )
+    places = by_line(cells)
+    lines = [MarkedLine(index, split(text, places.get(index, ()))) for index, text in quotation]
+    for line in () if whole else lines:
+        line.pieces = abridge(line.pieces)
+    return _count_gaps(lines)
+
+
+def _count_gaps(lines: list[MarkedLine]) -> list[MarkedLine]:
+    for before, line in pairwise(lines):
+        line.skipped = line.index - before.index - 1
     return lines
+
+
+def effect(variant: Variant, text: str, cells: Iterable[Cell]) -> str:
+    """Whether a variant `changes` or `keeps` the hidden letters of its line; empty if elsewhere."""
+    from detection.languages.letters import fold
+
+    column, lemma, reading, _ = variant
+    for _, start, length in cells:
+        if column <= start < column + max(1, len(lemma)):
+            letters, end = fold(text[start : start + length]), start + length
+            other = fold(text[:column] + reading + text[column + len(lemma) :])
+            closes_line = fold(text[:start]) and not fold(text[end:])
+            at = len(other) - len(letters) if closes_line else len(fold(text[:start]))
+            return "keeps" if other[at : at + len(letters)] == letters else "changes"
+    return ""

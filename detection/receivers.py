@@ -11,6 +11,7 @@ from corpora import signals
 from corpora.bulk import erase
 from corpora.models import DESCRIPTION, Corpus, Import, Status, Work
 from detection.models import Scan
+from detection.signals import findings_added
 
 
 @receiver(signals.run_ended, sender=Import)
@@ -48,3 +49,10 @@ def _corpus_deleted(corpus: Corpus, **_: Any) -> None:
 
     corpus.scans.only("pk").delete()
     release_findings(corpus)
+
+
+@receiver(findings_added)
+def _findings_added(findings: Any, **_: Any) -> None:
+    from detection.services.claims import link_findings
+
+    link_findings(findings)

@@ -2,6 +2,7 @@
 
 import math
 
+# Here, not in detection.patterns, so that showing a list does not load the ranker.
 PATTERN_LABELS = {
     "line": "line initials",
     "paragraph": "paragraph initials",
@@ -9,8 +10,15 @@ PATTERN_LABELS = {
     "sentence": "sentence initials",
     "word": "word initials",
     "first-word": "first words",
+    "telestich": "last letters",
+    "mesostich": "mesostich",
+    "diagonal": "diagonal",
     "alternate": "alternate lines",
     "reversed": "read upwards",
+    "abecedarian": "abecedarian",
+    "syllable": "first syllables",
+    "boustrophedon": "boustrophedon",
+    "double": "double acrostic",
 }
 
 # Decoys cannot vouch for finer odds than this.

@@ -22,3 +22,11 @@ document.addEventListener("htmx:afterRequest", ({ detail }) => {
 document.addEventListener("htmx:sendError", () => {
   document.getElementById("trouble").hidden = false;
 });
+
+// <form data-busy="Uploading…"> says so on its button, which cannot then be pressed twice.
+document.addEventListener("submit", ({ target, submitter }) => {
+  if (!target.dataset.busy || !submitter) return;
+  const label = submitter.textContent;
+  Object.assign(submitter, { textContent: target.dataset.busy, disabled: true });
+  addEventListener("pageshow", () => Object.assign(submitter, { textContent: label, disabled: false }));
+});

@@ -1,0 +1,1 @@
+"""The pages for adding and looking after corpora."""

@@ -1,0 +1,22 @@
+from django.urls import path, re_path
+from rest_framework.routers import SimpleRouter
+
+from detection.api import claims, exports, notebook, trials
+from detection.downloads import FORMAT
+
+router = SimpleRouter()
+router.register("notes", notebook.NoteViewSet, "api-note")
+router.register("notebook", notebook.NotebookViewSet, "api-notebook")
+router.register("claims", claims.ClaimViewSet, "api-claim")
+
+urlpatterns = [
+    *router.urls,
+    path("poems/try/", trials.try_poem),
+    path("poems/", trials.keep_poem),
+    path("works/<int:pk>/selection/", trials.selection),
+    path("findings/<uuid:pk>/star/", notebook.StarView.as_view()),
+    path("findings/<uuid:pk>/<str:name>", exports.FindingFile.as_view()),
+    path("scans/<int:pk>/comparison/<int:other>/", exports.comparison),
+    re_path(rf"^candidates\.{FORMAT}$", exports.CandidateExport.as_view()),
+    re_path(rf"^notebook\.{FORMAT}$", exports.NotebookExport.as_view()),
+]

@@ -1,0 +1,130 @@
+"""Lists of findings: the ranking, and a scholar's notebook."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from django.db.models import Count, Prefetch
+from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_safe
+
+from acrostica.errors import Refusal
+from corpora.models import Corpus, Import, Work
+from corpora.models.run import ACTIVE
+from corpora.pages.corpora import page_of
+from detection.downloads import list_file, whole_number
+from detection.filters import CandidateFilter
+from detection.models import Candidate, Finding, Note, Scan
+from detection.pages.forms import language_choices
+from detection.paging import best_first
+from detection.passages import quote
+from detection.services import exports
+from detection.services.notebook import notebook as notebook_of
+from detection.services.standing import standings
+from detection.wording import PATTERN_LABELS
+
+PAGE_SIZE = 50
+SHOWN_LINES = 6  # of a longer acrostic, the rest are folded away
+PLACE = ("cursor", "start")  # the parameters that say where a page is in its list
+
+
+def _chosen(request: HttpRequest) -> CandidateFilter:
+    chosen = CandidateFilter({"grouped": "true"} | request.GET.dict(), request=request)
+    for name, errors in chosen.errors.items():
+        raise Refusal(f"The filter “{name}” is not usable: {errors[0]}")
+    return chosen
+
+
+def rows_for(listed: Sequence[tuple[Finding, Any, Any]], user: Any) -> list[dict[str, Any]]:
+    """For _rows.html, from findings, each with its candidate (if any) and the span to quote."""
+    rows = []
+    for (finding, candidate, span), standing in zip(
+        listed, standings([finding for finding, *_ in listed], user), strict=True
+    ):
+        lines = quote(span.quotation, span.places)
+        cut = SHOWN_LINES if len(lines) > SHOWN_LINES + 1 else len(lines)
+        rows.append(
+            {"finding": finding, "candidate": candidate, "span": span, "standing": standing}
+            | {"lines": lines[:cut], "rest": lines[cut:], "address": f"/findings/{finding.pk}/"}
+            | {
+                "marked": any(standing)
+                or finding.by_hand
+                or finding.generated
+                or not finding.present
+            }
+        )
+    return rows
+
+
+@require_safe
+def ranking(request: HttpRequest) -> HttpResponse:
+    query = request.GET.copy()
+    if blank := [name for name, value in query.items() if not value.strip()]:
+        for name in blank:  # a form sends every field; an address to share has only those in use
+            del query[name]
+        return redirect(f"{request.path}?{query.urlencode()}".rstrip("?"))
+    chosen, start = _chosen(request), whole_number(request, "start")
+    page, cursor = best_first(chosen.qs, query.get("cursor"), PAGE_SIZE, chosen.scans)
+    rows = rows_for([(c.finding, c, c) for c in page], request.user)
+    given = chosen.form.cleaned_data
+    copies = _copies(page, chosen) if given["grouped"] else {}
+    for number, row in enumerate(rows, start + 1):
+        row.update(number=number, copies=copies.get(row["finding"].copy_key, 1) - 1)
+        if given["scan"]:
+            row["address"] += f"?scan={given['scan']}"
+    corpora = list(
+        Corpus.objects.visible_to(request.user).order_by("name").values_list("pk", "name")
+    )
+    context = {
+        "rows": rows,
+        "applied": given,
+        "start": start,
+        "cursor": cursor,
+        "following": start + len(rows),
+        "filters": set(query) - set(PLACE),
+        "refined": set(query) - {*PLACE, "q", "author", "title", "corpus", "scan", "work"},
+        "corpora": corpora,
+        "several": len(corpora) > 1,
+        "languages": language_choices,
+        "patterns": PATTERN_LABELS.items(),
+        "verdicts": chosen.filters["verdict"].extra["choices"],
+        "work": given["work"]
+        and Work.objects.visible_to(request.user).filter(pk=given["work"]).first(),
+        "pending": not rows
+        and _under_way(request.user, given["corpus"])
+        and set(query) <= {"corpus"},
+    }
+    return render(request, "detection/ranking.html", context)
+
+
+def _under_way(user: Any, corpus: int | None) -> bool:
+    only = {"corpus": corpus} if corpus else {}
+    runs = (
+        kind.objects.visible_to(user).filter(status__in=ACTIVE, **only) for kind in (Import, Scan)
+    )
+    return any(each.exists() for each in runs)
+
+
+def _copies(page: list[Candidate], chosen: CandidateFilter) -> dict[str, int]:
+    keys = {candidate.finding.copy_key for candidate in page}
+    same = Candidate.objects.filter(scan__in=chosen.scans, finding__copy_key__in=keys)
+    return dict(same.order_by().values_list("finding__copy_key").annotate(Count("pk")))
+
+
+@require_safe
+def export(request: HttpRequest, kind: str) -> StreamingHttpResponse:
+    return list_file(request, exports.export_candidates, _chosen(request).qs, kind)
+
+
+@require_safe
+def notebook(request: HttpRequest) -> HttpResponse:
+    notes = Prefetch("notes", Note.objects.filter(author=request.user), to_attr="own_notes")
+    findings = exports.with_candidates(notebook_of(request.user)).prefetch_related(notes)
+    page = page_of(request, findings, PAGE_SIZE)
+    rows = rows_for([(f, next(iter(f.ranked), None), f) for f in page], request.user)
+    return render(request, "detection/notebook.html", {"page": page, "rows": rows, "several": True})
+
+
+@require_safe
+def export_notebook(request: HttpRequest, kind: str) -> StreamingHttpResponse:
+    return list_file(request, exports.export_findings, notebook_of(request.user), kind)

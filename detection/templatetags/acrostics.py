@@ -1,0 +1,79 @@
+"""Results in templates."""
+
+from collections.abc import Iterable
+from html import escape
+from typing import Any
+
+from django import template
+from django.utils.safestring import SafeString
+
+from detection import languages, wording
+from detection.passages import MarkedLine
+
+register = template.Library()
+for function in (wording.by_chance, wording.odds, wording.rounded, wording.strength):
+    register.filter(function)
+register.filter(wording.pattern_label)
+register.filter("language_name", lambda code: languages.name_of(code) if code else "")
+
+
+@register.filter
+def signed(number: float) -> str:
+    return f"{number:+.1f}".replace("-", "−")
+
+
+@register.filter
+def bars(evidence: dict[str, float]) -> list[dict[str, Any]]:
+    """Each kind of evidence, with the left edge and width of its bar in hundredths."""
+    shares = sorted(((k, v) for k, v in evidence.items() if abs(v) >= 0.05), key=lambda e: -e[1])
+    low, high = min([0, *evidence.values()]), max([1, *evidence.values()])
+    scale = 100 / (high - low)
+    return [
+        {
+            "kind": kind,
+            "share": share,
+            "x": (min(share, 0) - low) * scale,
+            "width": abs(share) * scale,
+        }
+        for kind, share in shares
+    ]
+
+
+def marked(line: MarkedLine) -> SafeString:
+    text = "".join(
+        f"<mark>{escape(t)}</mark>" if hidden else escape(t) for t, hidden in line.pieces
+    )
+    language = f' lang="{escape(line.language)}" dir="auto"' if line.language else ""
+    return SafeString(f'<span class="text"{language}>{text}</span>')
+
+
+@register.simple_tag
+def verse(lines: Iterable[MarkedLine], language: str) -> SafeString:
+    """Not a template, whose loops would take most of a list's time."""
+    rows = []
+    for line in lines:
+        classes = " ".join(["line", *line.classes, *["after-gap"] * bool(line.skipped)])
+        cite = f'<span class="cite">{escape(line.citation)}</span>' if line.citation else ""
+        rows.append(f'<div class="{classes}">{marked(line)}{cite}</div>\n')
+    opening = f'<div class="verse" lang="{escape(language or "")}" dir="auto">'
+    return SafeString(f"{opening}{''.join(rows)}</div>")
+
+
+@register.simple_tag
+def page_of_lines(rows: Iterable[tuple[MarkedLine, str, list[Any], str]]) -> SafeString:
+    """For the reader. A row is a line, its initial, the findings and document that begin there."""
+    html = []
+    for line, initial, findings, document in rows:
+        number, citation = line.index + 1, escape(line.citation)
+        tags = "".join(
+            f'<a class="tag reading" href="{each["address"]}">{escape(each["reading"])}</a>'
+            for each in findings
+        )
+        html.append(
+            (f'<h2 dir="auto">{escape(document)}</h2>' if document else "")
+            + f'<div class="line {" ".join(line.classes)}" id="line-{number}">'
+            f'<span class="initial" aria-hidden="true">{escape(initial)}</span>{marked(line)}{tags}'
+            f'<label class="cite">{citation or number}'
+            f'<input type="checkbox" name="line" value="{number}"></label></div>\n'
+        )
+    return SafeString("".join(html))
