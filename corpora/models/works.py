@@ -46,7 +46,7 @@ class Work(Description):
     objects = InCorpusQuerySet.as_manager()
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["corpus", "key"], name="work_key")]
+        constraints = [models.UniqueConstraint(fields=["key", "corpus"], name="work_key")]
         indexes = [models.Index(fields=["corpus", "title", "id"], name="work_by_title")]
 
     def __str__(self) -> str:

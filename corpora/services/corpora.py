@@ -83,7 +83,7 @@ def delete_corpus(corpus: Corpus) -> None:
 
 def purge_corpus(corpus: int) -> None:
     """Clear away a deleted corpus, in steps that each take little time and memory."""
-    works = Work.objects.filter(corpus=corpus).order_by("key").values_list("pk", flat=True)
+    works = Work.objects.filter(corpus=corpus).order_by("title").values_list("pk", flat=True)
     while some := list(works[:2000]):
         with transaction.atomic():
             erase(Chunk.objects.filter(version__work__in=some))

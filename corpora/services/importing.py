@@ -1,6 +1,7 @@
 """Carrying out an import, a shard at a time. Any step may be repeated after a crash."""
 
 import tempfile
+import threading
 from collections.abc import Iterator
 from contextlib import closing, suppress
 from pathlib import Path
@@ -30,7 +31,7 @@ from corpora.services.sources import drop_unused_parts, hash_sources, restore_fi
 from corpora.services.storing import store_packed
 from corpora.source import Report, Source
 
-LARGE = 8 * SHARD_BYTES  # a dump or file above this is read on every core
+LARGE = 2 * SHARD_BYTES  # a dump or file above this is read on every core
 
 
 def run_import(run: Import, progress: Progress | None = None) -> None:
@@ -105,7 +106,7 @@ def _read(shard: ImportShard, scratch: Path) -> None:
         language=(shard.original or shard).run.language,
         workers=None if shard.size > LARGE else 1,
         progress=progress,
-        fork=False,
+        fork=threading.active_count() == 1,
     )
     with closing(batches):
         for works in batches:

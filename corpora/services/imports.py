@@ -183,14 +183,17 @@ def _repeated(run: Import, files: list[Hashed]) -> Import | None:
 
 
 def _share_out(files: list[Hashed]) -> list[list[Hashed]]:
-    alone: list[Hashed] = []
-    together: dict[str, list[Hashed]] = {}  # such as the parts of a dump
+    """Dumps stay together, since a page in one may transclude a page in another."""
+    dumps: list[Hashed] = []
+    others: list[Hashed] = []
     for file in files:
-        try:
-            name = formats.format_of(file.source)
-        except Refusal:
-            name = "plain"  # the job that reads it reports why
-        belongs = hasattr(formats.load(name), "divide")
-        (together.setdefault(name, []) if belongs else alone).append(file)
-    batches = batched_by_size(((f, f.source.size + FILE_COST) for f in alone), SHARD_BYTES)
-    return [*together.values(), *(batch for batch, _ in batches)]
+        (dumps if _is_dump(file.source) else others).append(file)
+    batches = batched_by_size(((f, f.source.size + FILE_COST) for f in others), SHARD_BYTES)
+    return [*filter(None, [dumps]), *(batch for batch, _ in batches)]
+
+
+def _is_dump(source: Source) -> bool:
+    try:
+        return formats.format_of(source) == "wiki"
+    except Refusal:
+        return False  # the job that reads it reports why

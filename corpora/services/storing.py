@@ -39,6 +39,9 @@ def store_packed(
     corpus: int, works: Sequence[PackedWork], shard: ImportShard | None = None
 ) -> Tally:
     """Call within a transaction. Storing a batch again for the same import counts nothing."""
+    with connection.cursor() as cursor:
+        # Plans for checking foreign keys are kept, however fast the tables then grow.
+        cursor.execute("SET LOCAL enable_seqscan = off")
     tally = Tally()
     run, origin = (shard.run_id, shard.original_id or shard.pk) if shard else (None, None)
     by_key: dict[str, PackedWork] = {}
@@ -97,11 +100,12 @@ def store_packed(
 
 
 def _lock(corpus: int, keys: list[str]) -> list[Any]:
-    # One probe of the index for each key, whatever the statistics say of a growing table.
+    # One probe for each key. The statistics take a new corpus for empty, so without the "+ 0"
+    # each probe would read the whole corpus through its other index.
     found = fetch(
         "SELECT w.* FROM unnest(%b::text[]) AS wanted, LATERAL ("
         " SELECT key, id, origin_id, last_import_id, edits, version_id FROM corpora_work"
-        " WHERE corpus_id = %s AND key = wanted FOR NO KEY UPDATE) AS w",
+        " WHERE corpus_id + 0 = %s AND key = wanted FOR NO KEY UPDATE) AS w",
         [sorted(keys), corpus],
     )
     if not found:
