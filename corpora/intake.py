@@ -1,6 +1,7 @@
 """Finds the files in what a user names: files, folders and archives."""
 
 import os
+import re
 import tarfile
 import tempfile
 import zipfile
@@ -18,13 +19,13 @@ MAX_MEMBERS = 200_000
 MAX_NESTING = 3
 
 # Files that accompany texts. Unlisted binary files are known by their content.
-_OTHER_SUFFIXES = frozenset(
-    ".bib .cfg .css .csv .docx .dtd .ent .epub .gif .ini .ipynb .jar .jpeg .jpg .js .lock .log"
-    " .md5 .odd .odt .pdf .png .pptx .py .rnc .rng .sch .sh .sql .svg .tif .tiff .toml .tsv .whl"
-    " .xlsx .xpr .xq .xql .xsd .xsl .xslt .yaml .yml".split()
-)
-_OTHER_STEMS = frozenset(
-    "changelog citation contributing copying licence license makefile readme sources".split()
+_OTHER = re.compile(
+    r"(?:^|/)(?:\.|__|~\$)"
+    r"|\.(?:bib|cfg|css|csv|docx|dtd|ent|epub|gif|ini|ipynb|jar|jpe?g|js|lock|log|md5|odd|odt|pdf"
+    r"|png|pptx|py|rn[cg]|sch|sh|sql|svg|tiff?|toml|tsv|whl|xlsx|xpr|xql?|xsd|xslt?|ya?ml)$"
+    r"|(?:^|/)(?:changelog|citation|contributing|copying|makefile|sources)(?:\.(?:md|rst|cff))?$"
+    r"|(?:^|/)(?:licen[cs]e|readme)(?:\.(?:md|rst|txt))?$",
+    re.IGNORECASE,
 )
 
 
@@ -85,15 +86,6 @@ def _printable(name: str) -> str:
     return name.encode(errors="surrogateescape").decode(errors="backslashreplace")
 
 
-def _is_other(name: str) -> bool:
-    path = PurePosixPath(name.lower())
-    return (
-        any(part.startswith((".", "__")) for part in path.parts)
-        or path.suffix in _OTHER_SUFFIXES
-        or (path.stem in _OTHER_STEMS and path.suffix in ("", ".md", ".rst", ".cff"))
-    )
-
-
 def _walk(root: Path, name: str, report: Report) -> Iterator[Source]:
     def unreadable(error: OSError) -> None:
         report.fail(_printable(error.filename), f"It cannot be read: {error.strerror}.")
@@ -104,7 +96,7 @@ def _walk(root: Path, name: str, report: Report) -> Iterator[Source]:
             path = Path(folder, file)
             within = _printable(path.relative_to(root).as_posix())
             try:
-                if _is_other(within) or not path.is_file():
+                if _OTHER.search(within) or not path.is_file():
                     report.skipped += 1
                 else:
                     yield Source.at(path, f"{name}/{within}", chosen=False)
@@ -170,7 +162,7 @@ class _Unpacker:
         check_expansion(self.packed, self.unpacked + size)
         parts = name.replace("\\", "/").split("/")
         name = _printable("/".join(part for part in parts if part not in ("", ".", "..")))
-        if _is_other(name):
+        if _OTHER.search(name):
             self.report.skipped += 1
             return ""
         return name

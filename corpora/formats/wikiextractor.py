@@ -9,15 +9,17 @@ from pathlib import Path
 
 from acrostica.errors import Refusal
 from corpora.formats.plain.decoding import decode, with_newlines
+from corpora.formats.plain.layout import NOT_UTF8, lay_out
 from corpora.source import MAX_TEXT, Report, Source, check_expansion
 from corpora.work import Document, Work
 
-PORTION = 2 << 20  # bytes; a larger file is read in parts
+PORTION = 2 << 20  # bytes; a much larger file is read in parts
 
 _OPENING = re.compile(rb'\s*(?:<doc (?:id|url|title)="|{(?=.*"title": ?")(?=.*"text": ?"))')
 _DOC = re.compile(rb"\s*<doc( [^\n]*)>[ \t]*\n")
 _USUAL = re.compile(rb'\s*<doc id="([^"\n]*)" url="([^"\n]*)" title="([^\n]*)">\n')
 _ATTRIBUTE = re.compile(r' (\w+)="(.*?)"(?= \w+="|$)')
+_ENTITY = re.compile(rb"&(?:amp|lt|gt|quot|nbsp|#x27|#39);")
 _UTF16 = (b"\xff\xfe", b"\xfe\xff")
 _BOM = b"\xef\xbb\xbf"
 
@@ -39,7 +41,7 @@ def _parts(source: Source) -> Iterator["Pages"]:
     head = source.head()
     with source.path.open("rb") as file:
         compressed = file.read(8) != head[:8]
-        if head.startswith(_UTF16) or (source.size <= PORTION and not compressed):
+        if head.startswith(_UTF16) or (source.size <= 2 * PORTION and not compressed):
             yield Pages((source,), source.size)
             return
     opening = b"\n<doc " if head.removeprefix(_BOM).lstrip().startswith(b"<") else b"\n{"
@@ -64,12 +66,10 @@ class Pages:
     data: bytes | None = None  # unless it can be read from the file
 
     def read(self, report: Report) -> Iterator[Work]:
-        from corpora.formats.plain.layout import lay_out
-
         name, keys = self.sources[0].name, set()
-        data = self._bytes()
-        pages = _json_pages(data) if data[:100].lstrip().startswith(b"{") else _doc_pages(data)
         try:
+            data = self._bytes()
+            pages = _json_pages(data) if data[:100].lstrip().startswith(b"{") else _doc_pages(data)
             for number, url, title, body in pages:
                 # Ids alone repeat where the output of several wikis shares a file.
                 key = f"{name}#{number} {title}"
@@ -80,7 +80,7 @@ class Pages:
                 address = url if url.startswith(("https://", "http://")) else ""
                 yield Work(key, title, text, table, (Document(title, 0, address),))
         except UnicodeDecodeError as error:
-            raise Refusal("The file is not valid UTF-8, which its format requires.") from error
+            raise Refusal(NOT_UTF8) from error
 
     def _bytes(self) -> bytes:
         data = self.data
@@ -91,9 +91,7 @@ class Pages:
         if data.startswith(_UTF16):
             data = decode(data).encode()
         if b"\r" in data or b"\0" in data:
-            data = with_newlines(data.decode(errors="surrogateescape")).encode(
-                errors="surrogateescape"
-            )
+            data = with_newlines(data.decode()).encode()
         return data.removeprefix(_BOM)
 
 
@@ -135,15 +133,10 @@ def _json_pages(data: bytes) -> Iterator[tuple[str, str, str, bytes]]:
 
 
 def _unescape(body: bytes) -> bytes:
-    first, *pieces = body.split(b"&")
-    return first + b"".join(map(_with_entity, pieces))
-
-
-_ENTITIES = {b"amp": b"&", b"lt": b"<", b"gt": b">", b"quot": b'"', b"nbsp": b" "}
-
-
-def _with_entity(piece: bytes) -> bytes:
-    name, semicolon, _ = piece[:5].partition(b";")
-    if semicolon and name in _ENTITIES:
-        return _ENTITIES[name] + piece[len(name) + 1 :]
-    return b"&" + piece
+    pieces, done, at = [], 0, body.find(b"&")
+    while at >= 0:
+        if entity := _ENTITY.match(body, at):
+            pieces += body[done:at], html.unescape(entity[0].decode()).encode()
+            done = entity.end()
+        at = body.find(b"&", at + 1)
+    return b"".join([*pieces, body[done:]])

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from acrostica.errors import Refusal
-from corpora.formats.plain.decoding import decode, with_newlines
+from corpora.formats.plain.decoding import decode, encoding_of, with_newlines
 from corpora.formats.plain.gutenberg import unwrap
 from corpora.formats.plain.layout import lay_out
 from corpora.language import code_of
@@ -25,8 +25,9 @@ def recognises(name: str, head: bytes) -> bool:
 
 
 def read(source: Source, report: Report) -> Iterator[Work]:
-    decode(source.head())  # spares reading a large file that is no text
-    text = decode(source.read())
+    if source.size > 1 << 20:
+        encoding_of(source.head())  # spares reading a large file that is no text
+    text = decode(source.read().removesuffix(b"\x1a"))  # DOS ends a text with Ctrl-Z
     if markup := _MARKUP.match(text[:2000]):
         raise NotText(f"This is {markup.lastgroup} of a kind that cannot be read as a text.")
     name = source.plain_name

@@ -14,12 +14,12 @@ from corpora.formats.plain.characters import (
     code_at,
     skip,
 )
-from corpora.formats.plain.kinds import PARAGRAPH, PRINTED, VERSE, is_full, joined
+from corpora.formats.plain.kinds import PRINTED, VERSE, is_full, joined
+from corpora.formats.plain.rows import MARGIN
 from corpora.formats.plain.shapes import (
     ASIDE,
     BODY,
     HEADING,
-    MARGIN,
     NUMERAL,
     SECTION,
     SET_OFF,

@@ -3,22 +3,43 @@
 from acrostica.errors import Refusal
 from corpora.source import NotText
 
+# Offered every code page that there has been, chardet misreads short poems.
+_ENCODINGS = (
+    "ascii utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 utf-32-le utf-32-be cp1250 cp1251"
+    " cp1252 cp1253 cp1254 cp1255 cp1256 cp1257 iso8859-2 iso8859-5 iso8859-7 iso8859-15 koi8-r"
+    " koi8-u cp850 cp866 mac-roman gb18030 big5 cp932 euc-jp cp949"
+)
 _LINE_ENDS = ("\r\r\n", "\r\n", "\r", "\v", "\x85", "\u2028", "\u2029")
 
 
-def decode(data: bytes) -> str:
+def encoding_of(data: bytes) -> str:
     import chardet
 
-    found = chardet.detect(data, max_bytes=len(data) or 1, prefer_superset=True)
+    found = chardet.detect(
+        data, max_bytes=len(data) or 1, prefer_superset=True, include_encodings=_ENCODINGS.split()
+    )
     if not found["encoding"]:
         what = "a PDF" if found["mime_type"] == "application/pdf" else "a binary file"
         raise NotText(f"This is {what}, not a text.")
+    return found["encoding"]
+
+
+def decode(data: bytes) -> str:
+    encoding = encoding_of(data)
     try:
-        return data.decode(found["encoding"])
+        if not encoding.lower().startswith(("utf", "ascii")) and _is_damaged_utf8(data):
+            encoding = "UTF-8"
+        return data.decode(encoding)
     except UnicodeDecodeError as error:
-        raise Refusal(
-            f"It seems to be in {found['encoding']}, but byte {error.start:,} is not."
-        ) from error
+        line = data.count(b"\n", 0, error.start) + 1
+        raise Refusal(f"The file is in {encoding}, but line {line:,} is not.") from error
+
+
+def _is_damaged_utf8(data: bytes) -> bool:
+    """One stray byte would otherwise garble every accented letter, without a word."""
+    text = data.decode(errors="replace")
+    damaged = text.count("\ufffd")
+    return len(text) - len(text.encode("ascii", "ignore")) > 3 * damaged > 0
 
 
 def with_newlines(text: str) -> str:

@@ -18,6 +18,7 @@ from corpora.formats.plain.characters import (
     byte,
 )
 from corpora.formats.plain.kinds import LONG, PARAGRAPH, VERSE, joined
+from corpora.formats.plain.rows import MARGIN
 from corpora.formats.plain.shapes import (
     ASIDE,
     BODY,
@@ -25,7 +26,6 @@ from corpora.formats.plain.shapes import (
     EDGE,
     HEADING,
     LOOSE_END,
-    MARGIN,
     NUMERAL,
     SPEAKER,
     SPOKEN,
@@ -77,20 +77,20 @@ def find_lists(text: Bytes, lines: Lines) -> None:
             counted = line.figure - above.figure == below.figure - line.figure == 1
             if not counted and max(above.width, line.width, below.width) < 80:
                 above.role = line.role = below.role = HEADING
-        if line.width < 30 and meaning_of(line.word) == CONTENTS and parted(line):
-            if line.role == HEADING or (parted(below) and line.ending == CASELESS):
-                line.role, listing = HEADING, True
-                first, unpointed, open_ended = index + 1, 0, 0
-                continue
+        heads = (line.role == HEADING) | (parted(below) & (line.ending == CASELESS))
+        if heads & parted(line) & (line.width < 30) and meaning_of(line.word) == CONTENTS:
+            line.role, listing = HEADING, True
+            first, unpointed, open_ended = index + 1, 0, 0
+            continue
         unpointed += line.ending == CASELESS
-        open_ended += line.ending == PAUSE or line.case == LOWER or line.width > 80
+        open_ended += (line.ending == PAUSE) | (line.case == LOWER) | (line.width > 80)
         if parted(below):
             count = index + 1 - first
             listing &= 12 * open_ended <= count
-            if listing or (count >= 6 and 8 * unpointed >= 7 * count):
-                if listing or _are_titles(text, lines[first : index + 1]):
-                    for inner in range(first, index + 1):
-                        lines[inner].role = max(lines[inner].role, HEADING)
+            bare = count >= 6 and 8 * unpointed >= 7 * count
+            if listing or (bare and _are_titles(text, lines[first : index + 1])):
+                for inner in range(first, index + 1):
+                    lines[inner].role = max(lines[inner].role, HEADING)
             listing &= below.gap < 2 and (count == 1 or lines[index + 2].gap == 0) and count < 4
             first, unpointed, open_ended = index + 1, 0, 0
 
@@ -116,8 +116,13 @@ def find_titles(text: Bytes, lines: Lines) -> None:
             continue
         follows &= above.width <= LONG
         leads &= below.width <= LONG
+        if above.role == HEADING and not parted(line) and line.ending == STOP:
+            indent = min(below.indent, lines[index + 2].indent, lines[index + 3].indent)
+            if indent > line.indent and 4 * line.width > 5 * below.width:
+                line.role = HEADING  # a dedication, with the poem set in below it
+                continue
         if not follows and not leads:
-            line.role = _alone(text, line, above, below)
+            line.role = _alone(text, lines, index)
         elif line.kind == VERSE and line.ending != PAUSE and line.case != LOWER:
             if follows and above.ending == STOP and 5 * line.width < 3 * above.width:
                 words, titled, year, _ = survey(text, np.int64(line.first), np.int64(line.last))
@@ -130,15 +135,19 @@ def find_titles(text: Bytes, lines: Lines) -> None:
             elif not follows and below.case == UPPER and line.ending == CASELESS:
                 opens = line.gap > 1 or above.role >= HEADING or above.kind == PARAGRAPH
                 shortest = min(below.width, lines[index + 2].width, lines[index + 3].width)
-                if opens and 5 * line.width < 3 * shortest:
-                    if survey(text, np.int64(line.start), np.int64(line.end))[1]:
-                        line.role = HEADING
+                short = opens and 5 * line.width < 3 * shortest
+                if short and survey(text, np.int64(line.start), np.int64(line.end))[1]:
+                    line.role = HEADING
 
 
 @kernel
-def _alone(text: Bytes, line: Any, above: Any, below: Any) -> int:
+def _alone(text: Bytes, lines: Lines, index: int) -> int:
     """The role of a line that has blank lines, headings or paragraphs on both sides."""
-    if below.role == EDGE and above.role == EDGE:
+    line, above, below = lines[index], lines[index - 1], lines[index + 1]
+    poem_follows = below.role == BODY and below.kind == VERSE
+    if line.opening == DASH and line.ending != CASELESS or below.role == above.role == EDGE:
+        return BODY
+    if line.kind != VERSE and line.ending != CASELESS and line.width > 36 and not poem_follows:
         return BODY
     words, titled, year, pause = survey(text, np.int64(line.first), np.int64(line.last))
     opener, closer = byte(text, line.start), byte(text, line.end - 1)
@@ -150,14 +159,15 @@ def _alone(text: Bytes, line: Any, above: Any, below: Any) -> int:
     opens = line.gap > 1 or line.before != 0 or above.role >= NUMERAL
     closed = above.ending == STOP or above.role != BODY
     narrow = 5 * line.width < 3 * max(above.width, below.width)
-    poem_follows = below.role == BODY and below.kind == VERSE
 
-    if year and words <= 5 and not spoken:
+    numbered = line.start > line.first and below.start == below.first and poem_follows
+    if (year and words <= 5 and not spoken) or (numbered and opens):
         return HEADING
     if line.ending == CASELESS and line.opening != DASH:
         if line.case == LOWER:
             return HEADING if opens and narrow and parted(below) else BODY
-        if opens or titled or (closed and (narrow or line.kind != VERSE or below.case == UPPER)):
+        fresh = line.kind != VERSE or (below.case == UPPER and not pause)
+        if opens or titled or (closed and (narrow or fresh)):
             return HEADING
     if line.kind != VERSE and not poem_follows or line.opening == DASH or line.case == LOWER:
         return BODY
@@ -169,7 +179,12 @@ def _alone(text: Bytes, line: Any, above: Any, below: Any) -> int:
         if _ends_with_point(text, line) and not (pause or spoken) and narrow and closed:
             if titled and words > 1:
                 return HEADING
-            return ASIDE if words == 1 and line.kind == VERSE else BODY
+            # Between stanzas one word is a rubric. Among short speeches it is one of them.
+            stanzas = line.kind == VERSE and words == 1
+            for step in (1, 2, 3):
+                stanzas &= joined(lines[index - step - 1], lines[index - step])
+                stanzas &= joined(lines[index + step], lines[index + step + 1])
+            return ASIDE if stanzas else BODY
     return BODY
 
 

@@ -21,7 +21,8 @@ from corpora.formats.plain.characters import (
     Lines,
     byte,
 )
-from corpora.formats.plain.shapes import BODY, CAPITALS, HYPHEN, MARGIN, TURNED, parted
+from corpora.formats.plain.rows import MARGIN
+from corpora.formats.plain.shapes import BODY, CAPITALS, HYPHEN, TURNED
 from corpora.work import Kind
 
 VERSE, PRINTED, PARAGRAPH = Kind.VERSE.value, Kind.PRINTED.value, Kind.PARAGRAPH.value
@@ -89,14 +90,16 @@ def _as_printed(text: Bytes, lines: Lines, index: int) -> int:
         return min(by_width, -20)
     if not joined(line, below):
         return max(by_width // 2, 0)
-    stop, capital = line.ending == STOP, below.case == UPPER
-    if stop and capital:  # perhaps the end of a paragraph
+    capital = below.case == UPPER
+    if capital & (line.width < 50) & (line.case == UPPER):  # most verse: look no further
+        return by_width - 26 + 14 * (line.ending == STOP)
+    if line.ending == STOP and below.case != LOWER:  # perhaps the end of a paragraph
         indented = below.indent > line.indent and lines[index + 2].indent < below.indent
         return 0 if indented and line.case == LOWER else -12 + max(by_width // 2, 0)
     score = by_width + (5 if line.ending == CASELESS else -9) + (-26 if capital else 3)
     if line.flags & HYPHEN:
         score += 35
-    if score < -25:  # most verse: no need to look further
+    if score < -25:
         return score
     full = is_full(text, lines, index)
     return score + (7 if full > 0 else -3 if full == 0 else -25)
@@ -145,13 +148,10 @@ def choose_kinds(text: Bytes, lines: Lines) -> None:
         among_prose = prosy or min(index - last_long, next_long - index) <= 12
 
         # The costs of a change between verse and wrapped prose, and to or from paragraphs.
-        if not joined(above, line):
-            wrap, unwrap = 25, 22
-        else:
-            inset = above.indent != line.indent
-            running = above.ending != STOP and above.width <= LONG
-            wrap = 70 - 25 * inset + 30 * (above.ending == CASELESS)
-            unwrap = 22 - 10 * inset + 35 * running
+        close, inset = joined(above, line), above.indent != line.indent
+        running = (above.ending != STOP) & (above.width <= LONG)
+        wrap = 25 - 6 * inset + close * (45 - 19 * inset + 30 * (above.ending == CASELESS))
+        unwrap = 22 + close * (35 * running - 10 * inset)
         to_verse, from_verse = _best(verse, printed - wrap, paragraph - unwrap)
         to_printed, from_printed = _best(verse - wrap, printed, paragraph - unwrap - 15)
         to_paragraph, from_paragraph = _best(verse - unwrap, printed - unwrap - 15, paragraph)

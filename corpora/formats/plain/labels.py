@@ -25,11 +25,12 @@ from corpora.formats.plain.characters import (
     skip,
     sort_at,
 )
+from corpora.formats.plain.rows import MARGIN
 from corpora.formats.plain.shapes import (
     BODY,
+    CAPITAL_WORD,
     CAPITALS,
     HEADING,
-    MARGIN,
     NUMERAL,
     SECTION,
     SPACED,
@@ -52,18 +53,16 @@ _BETWEEN = np.int64(1 << SPACE | 1 << STOP | 1 << PAUSE)
 
 
 @kernel
-def find_labels(text: Bytes, lines: Lines) -> None:
-    names = np.empty(len(lines), np.int32)
+def find_labels(text: Bytes, lines: Lines, names: Any, recurs: Any) -> None:
+    """`names` and `recurs` are room to work in, an integer for each line."""
     count, numbered = 0, False
     for index in range(MARGIN, len(lines) - MARGIN):
         line, above = lines[index], lines[index - 1]
         if line.case != UPPER or line.role != BODY:
             continue
         fresh = parted(line) | (above.ending == STOP) | (above.role != BODY)
-        if not (fresh | (line.flags & (CAPITALS | SPACED) != 0) | (line.width < 16)):
-            second, after = sort_at(text, sort_at(text, np.int64(line.letter))[1])
-            if second == LOWER:
-                continue
+        if not (fresh | (line.flags & (CAPITAL_WORD | SPACED) != 0) | (line.width < 16)):
+            continue
         line.word, after, length, capitals = read_word(text, np.int64(line.letter))
         meaning = meaning_of(line.word)
         plain = byte(text, after) == 32 and line.width > 24 and line.indent < 4
@@ -72,9 +71,10 @@ def find_labels(text: Bytes, lines: Lines) -> None:
         if capitals and roman_end(text, np.int64(line.letter)) == after:
             if skip(text, after, np.int64(line.last), SIGNS) == line.last:
                 # Letters that stand alone, one under another, are no numerals.
-                if length > 1 or parted(line) or above.width > 2 or above.role != BODY:
-                    if length > 1 or parted(lines[index + 1]) or lines[index + 1].width > 2:
-                        line.role = NUMERAL
+                below = lines[index + 1]
+                under = not parted(line) and above.width <= 2 and above.role == BODY
+                if length > 1 or not (under or (not parted(below) and below.width <= 2)):
+                    line.role = NUMERAL
                 continue
             if _is_numbered(text, line, after) and (length > 1 or numbered):
                 if not numbered:
@@ -90,7 +90,7 @@ def find_labels(text: Bytes, lines: Lines) -> None:
                 names[count] = index
                 count += 1
     if count >= 3:
-        _find_speakers(text, lines, names[:count])
+        _find_speakers(text, lines, names[:count], recurs)
 
 
 @inlined
@@ -164,8 +164,11 @@ def _name_end(text: Bytes, lines: Lines, index: int, after: int, capitals: bool)
     sign += pointed
     sign += byte(text, sign) in (41, 42, 62, 93, 95)
     if sign >= end:
-        opens = parted(line) or above.ending != PAUSE
-        return line.last if opens and (capitals or not parted(below)) else 0
+        if capitals:
+            return line.last if parted(line) or above.ending != PAUSE else 0
+        # In ordinary type it might as well be a short verse or a refrain.
+        opens = parted(line) or (above.ending == STOP and not parted(below))
+        return line.last if opens and below.width >= max(line.width + 8, 16) else 0
     if capitals and byte(text, after) == ord(",") and line.width < 70 and line.ending == STOP:
         return line.last  # HORACE, à Camille.
     sort, _ = sort_at(text, skip(text, sign, np.int64(end), SPACES))
@@ -178,9 +181,8 @@ def _name_end(text: Bytes, lines: Lines, index: int, after: int, capitals: bool)
 
 
 @kernel
-def _find_speakers(text: Bytes, lines: Lines, names: Any) -> None:
+def _find_speakers(text: Bytes, lines: Lines, names: Any, recurs: Any) -> None:
     """A speaker's name comes back, is not a word that opens sentences, and takes turns."""
-    recurs = np.empty(len(names), np.bool_)
     for this in range(len(names)):
         index, line, again = names[this], lines[names[this]], 0
         for other in range(max(this - 12, 0), min(this + 13, len(names))):
@@ -203,7 +205,7 @@ def _find_speakers(text: Bytes, lines: Lines, names: Any) -> None:
             rival = lines[names[other]]
             alike = (rival.name_end == rival.last) == (line.name_end == line.last)
             if abs(names[other] - index) < 100 and alike:
-                good = recurs[other] or _evident(text, lines, names[other])
+                good = recurs[other] > 0 or _evident(text, lines, names[other])
                 neighbours += 1
                 likely += good
                 recurring += recurs[other]

@@ -12,23 +12,24 @@ from corpora.formats.plain.characters import STOP, Bytes, Lines
 from corpora.formats.plain.headings import find_capital_headings, find_lists, find_titles
 from corpora.formats.plain.kinds import LONG, VERSE, choose_kinds, close_up
 from corpora.formats.plain.labels import find_labels
+from corpora.formats.plain.rows import MARGIN, find_rows, is_utf8, pad, weigh
 from corpora.formats.plain.shapes import (
     BODY,
     HEADING,
     LOOSE_END,
     LOOSE_START,
-    MARGIN,
     SET_OFF,
+    SHAPE,
     SPEAKER,
     SPOKEN,
     TURNED,
-    is_utf8,
     measure,
-    padded,
 )
 from corpora.work import LINE, Kind, Mark
 
 MAX_LINES = 5_000_000
+NOT_UTF8 = "The file is not valid UTF-8, which its format requires."
+_DONE, _TURNS, _TOO_LONG, _INVALID = range(4)
 _ROW, _SET_OFF = LINE.itemsize, Mark.SET_OFF.value
 _TURN = re.compile(rb"[ \t]*\n\s*")
 
@@ -38,14 +39,14 @@ def lay_out(text: bytes, titled: bool = False) -> tuple[bytes, bytes]:
 
     `titled` says that a first line with a blank line under it is the title.
     """
-    if len(text) > MAX_LINES and text.count(b"\n") > MAX_LINES:
-        raise Refusal(f"The text has more than the limit of {MAX_LINES:,} lines.")
-    table, valid, turned = _lay_out(text, titled)
-    if not valid:
-        raise Refusal("The file is not valid UTF-8, which its format requires.")
-    if turned:
+    table, outcome = _lay_out(text, titled)
+    if outcome == _DONE:
+        return text, table.tobytes()
+    if outcome == _TURNS:
         return _join_turned(text, table.view(LINE))
-    return text, table.tobytes()
+    if outcome == _TOO_LONG:
+        raise Refusal(f"The text has more than the limit of {MAX_LINES:,} lines.")
+    raise Refusal(NOT_UTF8)
 
 
 def _join_turned(text: bytes, rows: Any) -> tuple[bytes, bytes]:
@@ -60,16 +61,26 @@ def _join_turned(text: bytes, rows: Any) -> tuple[bytes, bytes]:
 
 
 @kernel
-def _lay_out(data: bytes, titled: bool) -> tuple[Bytes, bool, bool]:
-    text = padded(np.frombuffer(data, np.uint8))
+def _lay_out(data: bytes, titled: bool) -> tuple[Bytes, int]:
+    """Each pass adds what it can tell to `lines`, and the last packs them."""
+    text = np.empty(len(data) + 2 * MARGIN, np.uint8)
+    pad(np.frombuffer(data, np.uint8), text)
     if not is_utf8(text):
-        return np.empty(0, np.uint8), False, False
-    lines = measure(text)
+        return text, _INVALID
+    weights = np.empty(len(data) // 8 * 8 + 8, np.uint8)
+    count = weigh(text, weights, weights.view(np.uint64))
+    if count > MAX_LINES:
+        return text, _TOO_LONG
+    rows = np.empty((count, 2), np.int32)
+    find_rows(weights.view(np.uint64), rows)
+    lines = np.empty(count + 2 * MARGIN, SHAPE)
+    lines = lines[: measure(text, rows, lines)]
+
     first = lines[MARGIN]
-    if titled and first.role == BODY and lines[MARGIN + 1].gap:
-        if first.width <= LONG or (first.width < 256 and first.ending != STOP):
-            first.role = HEADING
-    find_labels(text, lines)
+    short = first.width <= LONG or (first.width < 256 and first.ending != STOP)
+    if titled and short and first.role == BODY and lines[MARGIN + 1].gap:
+        first.role = HEADING
+    find_labels(text, lines, rows[:, 0], rows[:, 1])
     close_up(lines)
     find_capital_headings(text, lines)
     find_lists(text, lines)
@@ -77,15 +88,15 @@ def _lay_out(data: bytes, titled: bool) -> tuple[Bytes, bool, bool]:
     find_titles(text, lines)
     set_breaks(text, lines)
     mark_set_off(text, lines)
-    table, turned = _pack(lines)
-    return table, True, turned
+
+    # Plain bytes, because Numba is slow to hand over an array of records.
+    table = np.empty(2 * len(lines) * _ROW, np.uint8)
+    count, turned = _pack(lines, table.view(LINE))
+    return table[: count * _ROW], _TURNS if turned else _DONE
 
 
 @kernel
-def _pack(lines: Lines) -> tuple[Bytes, bool]:
-    # Plain bytes, because NumPy is slow to hand over an array of records.
-    table = np.empty(2 * len(lines) * _ROW, np.uint8)
-    rows = table.view(LINE)
+def _pack(lines: Lines, rows: Any) -> tuple[int, bool]:
     count, turned = 0, False
     for index in range(MARGIN, len(lines) - MARGIN):
         line = lines[index]
@@ -106,7 +117,7 @@ def _pack(lines: Lines) -> tuple[Bytes, bool]:
         row.spare = line.flags & TURNED != 0
         turned |= line.flags & TURNED != 0
         count += 1
-    return table[: count * _ROW], turned
+    return count, turned
 
 
 @inlined

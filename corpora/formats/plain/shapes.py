@@ -27,6 +27,7 @@ from corpora.formats.plain.characters import (
     sort_at,
     sort_before,
 )
+from corpora.formats.plain.rows import MARGIN
 from corpora.formats.plain.words import NOTE, meaning_of, read_word
 from corpora.work import Break
 
@@ -57,73 +58,11 @@ SHAPE = np.dtype(
 )
 
 # Flags. A LOOSE number may be part of the sentence; a TURNED line runs on to a second row.
-CAPITALS, SPACED, SET_OFF, LOOSE_START, LOOSE_END, TURNED, HYPHEN, SPOKEN = (
-    1 << bit for bit in range(8)
+CAPITALS, CAPITAL_WORD, SPACED, SET_OFF, LOOSE_START, LOOSE_END, TURNED, HYPHEN, SPOKEN = (
+    1 << bit for bit in range(9)
 )
 # Roles. An ASIDE is a heading that does not begin a poem; an EDGE lies outside the text.
 BODY, SPEAKER, ASIDE, NUMERAL, HEADING, SECTION, EDGE = range(7)
-
-MARGIN = 4  # bytes around the text, and EDGE lines around its lines, so that none need check
-_ONES, _NEWLINES = np.uint64(0x0101010101010101), np.uint64(0x8080808080808080)
-
-
-@inlined
-def padded(raw: Bytes) -> Bytes:
-    text = np.empty(raw.size + 2 * MARGIN, np.uint8)
-    inner = text[MARGIN:]
-    for at in range(raw.size):
-        inner[at] = raw[at]
-    for at in range(MARGIN):
-        text[at] = inner[raw.size + at] = 10
-    return text
-
-
-@kernel
-def is_utf8(text: Bytes) -> bool:
-    """Without branches, so that it is vectorised: decoding would cost more than all the layout."""
-    bad = False
-    third, second, last, here = text, text[1:], text[2:], text[3:]
-    for at in range(here.size):
-        a, b = last[at], here[at]
-        due = (a >= 0xC0) | (second[at] >= 0xE0) | (third[at] >= 0xF0)
-        bad |= (due != ((b >= 0x80) & (b < 0xC0))) | (b == 0xC0) | (b == 0xC1) | (b > 0xF4)
-        bad |= ((a == 0xE0) & (b < 0xA0)) | ((a == 0xED) & (b > 0x9F))
-        bad |= ((a == 0xF0) & (b < 0x90)) | ((a == 0xF4) & (b > 0x8F))
-    return not bad
-
-
-@inlined
-def _sum_of_bytes(word: np.uint64) -> int:
-    return np.int64(word * _ONES >> np.uint64(56))  # type: ignore[return-value]
-
-
-@kernel
-def _rows(text: Bytes) -> Any:
-    """For each line, where it ends and how wide it is. Reads eight bytes at a time."""
-    inner = text[MARGIN : text.size - MARGIN + 1]
-    weights = np.empty((inner.size + 7) // 8 * 8, np.uint8)
-    count = np.int32(0)
-    for at in range(inner.size):
-        b = inner[at]
-        # Accents and Hebrew points take no room. An ideograph holds as much as three letters.
-        none = ((b >= 0x80) & (b < 0xC0)) | (b == 0xCC) | (b == 0xCD) | (b == 0xD6)
-        weight = np.uint8(0) if none else np.uint8(1)
-        weight = np.uint8(3) if (b >= 0xE3) & (b <= 0xE9) else weight
-        weights[at] = np.uint8(0x80) if b == 10 else weight
-        count = np.int32(count + (b == 10))
-    for at in range(inner.size, weights.size):
-        weights[at] = 0
-    rows = np.empty((np.int64(count), 2), np.int32)
-    words, row, width = weights.view(np.uint64), 0, 0
-    for index in range(words.size):
-        word = words[index]
-        while word & _NEWLINES:
-            through = (word & _NEWLINES) ^ ((word & _NEWLINES) - np.uint64(1))
-            rows[row, 0] = MARGIN + 8 * index + _sum_of_bytes(through & _ONES) - 1
-            rows[row, 1] = width + _sum_of_bytes(word & through) - 0x80
-            row, width, word = row + 1, 0, word & ~through
-        width += _sum_of_bytes(word)
-    return rows
 
 
 @kernel
@@ -226,6 +165,15 @@ def _note_end(text: Bytes, rows: Any, row: int, line: Any) -> int:
     return row
 
 
+@kernel
+def _ends_biblical_verse(text: Bytes, end: int) -> bool:
+    """A sof pasuq closes a verse, however long. A paragraph sign may follow it."""
+    found = False
+    for at in range(max(end - 8, 0), end - 1):
+        found |= byte(text, at) == 0xD7 and byte(text, at + 1) == 0x83
+    return found
+
+
 @inlined
 def _reset(line: Any, at: int, role: int) -> None:
     line.first = line.last = line.start = line.end = line.letter = at
@@ -235,10 +183,8 @@ def _reset(line: Any, at: int, role: int) -> None:
 
 
 @kernel
-def measure(text: Bytes) -> Lines:
-    """The lines that have letters, and the numbers that stand alone."""
-    rows = _rows(text)
-    lines = np.empty(len(rows) + 2 * MARGIN, SHAPE)
+def measure(text: Bytes, rows: Any, lines: Lines) -> int:
+    """Fill in the lines that have letters, and numbers that stand alone. Return their end."""
     for index in range(MARGIN):
         _reset(lines[index], 0, EDGE)
     count, gap, before, resume, end = MARGIN, 9, 0, 0, MARGIN - 1
@@ -287,10 +233,12 @@ def measure(text: Bytes) -> Lines:
         if not (1 << ending) & (1 << STOP | 1 << STOP + 1 | 7 << CASELESS):
             _close(text, line)
 
+        if sort == CASELESS and _ends_biblical_verse(text, last):
+            line.width, line.ending = min(line.width, 40), STOP
+
         second, following = sort_at(text, after)
         if second != LOWER and sort == UPPER:
-            if second < ACCENT:
-                line.flags |= SPACED
+            line.flags |= SPACED if second < ACCENT else CAPITAL_WORD
             capitals = 1
             while second != LOWER and second != CASELESS and following <= line.end:
                 capitals += second == UPPER
@@ -314,7 +262,7 @@ def measure(text: Bytes) -> Lines:
         count, gap, before = count + 1, 0, 0
     for index in range(count, count + MARGIN):
         _reset(lines[index], 0, EDGE)
-    return lines[: count + MARGIN]
+    return count + MARGIN
 
 
 @inlined

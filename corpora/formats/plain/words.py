@@ -100,14 +100,14 @@ def roman_end(text: Bytes, start: int) -> int:
 
 @kernel
 def survey(text: Bytes, at: int, end: int) -> tuple[int, bool, bool, bool]:
-    """Count words. Tell if all longer ones have capitals, of a year, and of a comma inside."""
+    """Count words. Tell if all longer ones have capitals, of a year, and of punctuation inside."""
     words, titled, year, pause = 0, True, False, False
     digits, letters, initial, spaced = 0, 0, 0, True
     while at < end:
         sort, at = sort_at(text, at)
         digits = digits + 1 if sort == DIGIT else 0
         year |= digits == 4
-        pause |= sort == PAUSE and at < end
+        pause |= (sort == PAUSE or byte(text, at - 1) in (33, 63)) and at < end  # ! ?
         if sort >= CASELESS:
             if spaced:
                 words, letters, initial, spaced = words + 1, 0, sort, False
