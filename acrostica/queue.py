@@ -1,17 +1,20 @@
 """The job queue. Each app keeps its jobs in `jobs.py`; a job may be run again after a crash."""
 
+from contextlib import suppress
 from datetime import timedelta
 
+from django.db import IntegrityError, connection, transaction
 from django.db.models.functions import Now
 from procrastinate.contrib.django import app
 
-__all__ = ["BULK", "QUICK", "app", "live_workers", "workers_alive"]
+__all__ = ["BULK", "QUICK", "app", "live_workers", "recover_stalled_jobs", "workers_alive"]
 
 QUICK = "quick"  # someone is waiting, so it has a process of its own
 BULK = "bulk"  # shards of imports and scans
 
 HEARTBEAT = timedelta(seconds=5)
 STALLED_AFTER = timedelta(seconds=30)
+MOST_ATTEMPTS = 50  # a job that keeps killing its worker is given up
 
 
 def live_workers() -> int:
@@ -23,3 +26,26 @@ def live_workers() -> int:
 
 def workers_alive() -> bool:
     return live_workers() > 0
+
+
+@transaction.atomic
+def recover_stalled_jobs() -> None:
+    """Queue again each running job whose worker is gone or silent."""
+    with connection.cursor() as cursor:
+        cursor.execute(
+            """SELECT id, attempts FROM procrastinate_jobs job
+            WHERE status = 'doing' AND NOT EXISTS (
+                SELECT FROM procrastinate_workers
+                WHERE id = job.worker_id AND last_heartbeat > now() - %s
+            ) FOR UPDATE SKIP LOCKED""",
+            [STALLED_AFTER],
+        )
+        for job, attempts in cursor.fetchall():
+            # An IntegrityError means that the same job is already waiting.
+            with suppress(IntegrityError), transaction.atomic():
+                if attempts < MOST_ATTEMPTS:
+                    cursor.execute(
+                        "SELECT procrastinate_retry_job_v2(%s, now(), NULL, NULL, NULL)", [job]
+                    )
+                    continue
+            cursor.execute("SELECT procrastinate_finish_job_v1(%s, 'failed', false)", [job])

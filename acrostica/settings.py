@@ -1,7 +1,6 @@
 """Django's settings. What differs between installations comes from the environment."""
 
 import os
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 from urllib.parse import unquote, urlsplit
@@ -58,7 +57,10 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 INSTALLED_APPS = [
     "acrostica",
     "acrostica.accounts",
-    *filter(find_spec, ["corpora", "detection", "annotation", "generation"]),
+    "corpora",
+    "detection",
+    "annotation",
+    "generation",
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.humanize",

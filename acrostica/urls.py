@@ -1,13 +1,10 @@
-from importlib.util import find_spec
-
-from django.apps import apps
 from django.urls import include, path
 from django.views.generic import RedirectView
 
 from acrostica import monitoring, pages
 from acrostica.api import docs
 
-APPS = list(filter(apps.is_installed, ["corpora", "detection", "annotation", "generation"]))
+APPS = ("corpora", "detection", "annotation", "generation")
 
 urlpatterns = [
     path("account/", include("acrostica.accounts.urls")),
@@ -16,8 +13,8 @@ urlpatterns = [
     path("api/v1/", RedirectView.as_view(pattern_name="api-docs")),
     path("api/v1/schema/", docs.schema, name="schema"),
     path("api/v1/docs/", docs.docs, name="api-docs"),
-    *(path("api/v1/", include(f"{a}.api_urls")) for a in APPS if find_spec(f"{a}.api_urls")),
-    *(path("", include(f"{a}.urls")) for a in APPS if find_spec(f"{a}.urls")),
+    *(path("api/v1/", include(f"{app}.api_urls")) for app in APPS),
+    *(path("", include(f"{app}.urls")) for app in APPS),
 ]
 
 handler400 = pages.bad_request

@@ -6,6 +6,7 @@ import pwd
 import shutil
 import socket
 import subprocess
+import time
 from contextlib import suppress
 from pathlib import Path
 from typing import Self
@@ -58,20 +59,23 @@ class Cluster:
             self._run("pg_ctl", "stop", "--mode=fast")
 
     def revive(self) -> None:
-        """Start the server again, on the same port, if it has died."""
-        if not _listens(self.port):
-            with locked(self.folder / "start.lock"):
-                self._start()
+        """Start the server again if it has died."""
+        with locked(self.folder / "start.lock"):
+            self._start()
 
     def _start(self) -> None:
         if not self.data.exists():
             self._create()
-        with suppress(FileNotFoundError, IndexError, ValueError):
-            port = int((self.data / "postmaster.pid").read_text().splitlines()[3])
-            if _listens(port) and self._run("pg_ctl", "status").returncode == 0:
-                self.port = port
-                return
-        self.port = self.port or _free_port()
+        # The port is remembered, so that whoever restarts the server, the others find it again.
+        record = self.folder / "port"
+        self.port = int(record.exists() and record.read_text() or 0)
+        while _listens(self.port) and self._run("pg_ctl", "status").returncode == 0:
+            with suppress(FileNotFoundError):
+                if (self.data / "postmaster.pid").read_text().split()[-1] == "ready":
+                    return
+            time.sleep(0.2)  # it is recovering from a crash, or stopping
+        self.port = _free_port(self.port)
+        record.write_text(str(self.port))
         options = " ".join(f"-c {k}={v}" for k, v in {**SETTINGS, "port": self.port}.items())
         if self._run("pg_ctl", "start", "--timeout=600", "--options", options).returncode:
             raise self._failure("start")
@@ -82,9 +86,8 @@ class Cluster:
         shutil.rmtree(self.data.with_name("new"), ignore_errors=True)
         password = self.data.with_name("password")
         password.write_text(self.password)
-        if account := _unprivileged():
-            for path in (self.data.parent, password):
-                os.chown(path, account.pw_uid, account.pw_gid)
+        if account := self._account():
+            os.chown(password, account.pw_uid, account.pw_gid)
         options = ["--username=acrostica", "--pwfile=password", "--auth=scram-sha-256"]
         options += ["--encoding=UTF8", "--locale=C", "--locale-provider=icu", "--icu-locale=und"]
         created = self._run("initdb", *options, "--data-checksums", data="new")
@@ -96,7 +99,7 @@ class Cluster:
     def _run(
         self, program: str, *arguments: str, data: str = "data"
     ) -> "subprocess.CompletedProcess[bytes]":
-        account = _unprivileged()
+        account = self._account()
         place = os.open(self.data.parent, os.O_RDONLY)
         # Postgres refuses to run as root, and another user may be unable to walk down to a folder
         # in root's home. An inherited descriptor takes it there with no permission changed.
@@ -121,6 +124,16 @@ class Cluster:
         finally:
             os.close(place)
 
+    def _account(self) -> pwd.struct_passwd | None:
+        """Whom root runs Postgres as. A new cluster, or root's copy of one, is given to nobody."""
+        if os.geteuid() != 0:
+            return None
+        if self.data.parent.stat().st_uid == 0:
+            nobody = pwd.getpwnam("nobody")
+            for path in (*self.data.parent.rglob("*"), self.data.parent):
+                os.lchown(path, nobody.pw_uid, nobody.pw_gid)
+        return pwd.getpwuid(self.data.parent.stat().st_uid)
+
     def _failure(self, action: str) -> Refusal:
         log = self.folder / "postgres.log"
         lines = log.read_text(errors="replace").splitlines()[-12:]
@@ -129,16 +142,16 @@ class Cluster:
         return Refusal(f"The embedded database could not {action}: {cause} (see {log}).")
 
 
-def _unprivileged() -> pwd.struct_passwd | None:
-    return pwd.getpwnam("nobody") if os.geteuid() == 0 else None
-
-
 def _listens(port: int) -> bool:
     with socket.socket() as probe:
         return probe.connect_ex(("127.0.0.1", port)) == 0
 
 
-def _free_port() -> int:
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        return int(probe.getsockname()[1])
+def _free_port(preferred: int) -> int:
+    try:
+        with socket.create_server(("127.0.0.1", preferred)) as probe:
+            return int(probe.getsockname()[1])
+    except OSError:
+        if not preferred:
+            raise
+        return _free_port(0)

@@ -29,6 +29,8 @@ def postgres_programs() -> Path:
             with locked(folder / "install.lock"):
                 if not (prefix / "installed").exists():
                     _install(prefix)
+        except OSError as error:
+            raise Refusal(f"Cannot install PostgreSQL in {folder}: {error.strerror}.") from error
         finally:
             os.umask(mask)
     return prefix / "bin"

@@ -17,6 +17,7 @@ from django.db import connections
 
 from acrostica.database import connection as database
 from acrostica.errors import Refusal
+from acrostica.queue import recover_stalled_jobs
 
 logger = logging.getLogger(__name__)
 
@@ -68,19 +69,23 @@ def _end_with_parent() -> None:
 class Supervisor:
     """A context in which children run. SIGINT, SIGTERM and SIGHUP leave it quietly."""
 
-    def __init__(self, children: Iterable[Child], chores: Iterable[Callable[[], None]]) -> None:
-        self.children, self.chores = list(children), list(chores)
+    def __init__(self, children: Iterable[Child]) -> None:
+        self.children = list(children)
         self.errands: list[Child] = []
 
     def __enter__(self) -> Self:
-        for child in self.children:
-            child.start()
+        try:
+            for child in self.children:
+                child.start()
+        except BaseException:
+            self.__exit__(None)
+            raise
         return self
 
     def __exit__(self, kind: type[BaseException] | None, *_: object) -> bool:
         for number in STOP_SIGNALS:  # a second Ctrl-C must not cut the tidying short
             signal.signal(number, signal.SIG_IGN)
-        everyone = self.errands + self.children
+        everyone = [c for c in self.errands + self.children if c.process and c.process.pid]
         for child in everyone:
             child.process.terminate()
         deadline = time.monotonic() + GRACE
@@ -91,28 +96,31 @@ class Supervisor:
 
     def run_once(self, errand: Child) -> int:
         """Run one more child to its end, minding the others meanwhile. Returns its status."""
-        errand.start()
         self.errands.append(errand)
+        errand.start()
         self.watch(until=lambda: not errand.process.is_alive())
         self.errands.remove(errand)
         return int(errand.process.exitcode)
 
     def watch(self, until: Callable[[], bool] = lambda: False, interval: float = 1) -> None:
         while not until():
-            if database.cluster:
-                try:
-                    database.cluster.revive()
-                except Refusal as refusal:
-                    logger.error("%s", refusal)
+            try:
+                recover_stalled_jobs()
+            except DatabaseError as error:
+                logger.warning("The database is away: %s", str(error).splitlines()[0])
+                connections.close_all()
+                _revive_database()
             for child in self.children:
                 if not child.process.is_alive() and time.monotonic() > child.started + 2:
                     logger.warning("Restarting the %s (%s)", child.name, child.process.exitcode)
                     child.bury()
                     child.start()
-            for chore in self.chores:
-                try:
-                    chore()
-                except DatabaseError as error:
-                    logger.warning("The database is away: %s", str(error).splitlines()[0])
-                    connections.close_all()
             wait([errand.process.sentinel for errand in self.errands], interval)
+
+
+def _revive_database() -> None:
+    if database.cluster:
+        try:
+            database.cluster.revive()
+        except Refusal as refusal:
+            logger.error("%s", refusal)

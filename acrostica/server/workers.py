@@ -8,16 +8,15 @@ from multiprocessing.sharedctypes import RawValue
 from typing import Any
 
 from django.db import Error as DatabaseError
-from django.db import IntegrityError, connection, transaction
+from django.db import connection
 from procrastinate.contrib.django.django_connector import DjangoConnector
 from procrastinate.exceptions import ConnectorException
 
 from acrostica.errors import Refusal
-from acrostica.queue import BULK, HEARTBEAT, QUICK, STALLED_AFTER, app
+from acrostica.queue import BULK, HEARTBEAT, QUICK, STALLED_AFTER, app, recover_stalled_jobs
 from acrostica.server.supervisor import Child
 
 QUICK_THREADS = 4
-MOST_ATTEMPTS = 50  # a job that keeps killing its worker is given up
 
 
 class Worker(Child):
@@ -67,26 +66,3 @@ def workers(processes: int) -> list[Child]:
     """Python threads share one core, so bulk jobs get a process each."""
     bulk = [Worker(BULK, 1) for _ in range(processes)]
     return [Worker(QUICK, QUICK_THREADS), *bulk] if bulk else []
-
-
-@transaction.atomic
-def recover_stalled_jobs() -> None:
-    """Queue again each running job whose worker is gone or silent."""
-    with connection.cursor() as cursor:
-        cursor.execute(
-            """SELECT id, attempts FROM procrastinate_jobs job
-            WHERE status = 'doing' AND NOT EXISTS (
-                SELECT FROM procrastinate_workers
-                WHERE id = job.worker_id AND last_heartbeat > now() - %s
-            ) FOR UPDATE SKIP LOCKED""",
-            [STALLED_AFTER],
-        )
-        for job, attempts in cursor.fetchall():
-            # An IntegrityError means that the same job is already waiting.
-            with suppress(IntegrityError), transaction.atomic():
-                if attempts < MOST_ATTEMPTS:
-                    cursor.execute(
-                        "SELECT procrastinate_retry_job_v2(%s, now(), NULL, NULL, NULL)", [job]
-                    )
-                    continue
-            cursor.execute("SELECT procrastinate_finish_job_v1(%s, 'failed', false)", [job])

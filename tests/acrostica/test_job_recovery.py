@@ -8,8 +8,7 @@ from procrastinate.contrib.django.models import ProcrastinateJob
 from acrostica.accounts.links import invite
 from acrostica.accounts.models import Link
 from acrostica.jobs import forget_expired
-from acrostica.queue import workers_alive
-from acrostica.server.workers import MOST_ATTEMPTS, recover_stalled_jobs
+from acrostica.queue import MOST_ATTEMPTS, recover_stalled_jobs, workers_alive
 
 
 def running_job(silence, attempts=0, **options):

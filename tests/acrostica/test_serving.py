@@ -65,12 +65,13 @@ def acrostica(install):
     return install()
 
 
-class TestARunningSite:
-    @pytest.fixture(scope="class")
-    def site(self, acrostica):
-        with serving(acrostica, "--sample", "--workers", "1") as site:
-            yield site
+@pytest.fixture(scope="class")
+def site(acrostica):
+    with serving(acrostica, "--sample", "--workers", "1") as site:
+        yield site
 
+
+class TestARunningSite:
     def test_the_link_opens_the_ranking_once(self, site):
         assert "ELISABETHA" in visit(site.link).upper()
         with pytest.raises(HTTPError, match="410"):

@@ -18,7 +18,7 @@ from acrostica.management.options import add_port_option, add_workers_option, ex
 from acrostica.server import web
 from acrostica.server.served import SAMPLE, corpora_for
 from acrostica.server.supervisor import Child, Supervisor
-from acrostica.server.workers import recover_stalled_jobs, workers
+from acrostica.server.workers import workers
 from corpora.models import Corpus
 from corpora.parallel import cores
 
@@ -45,7 +45,7 @@ class Command(BaseCommand):
             corpora = {"Sample": [SAMPLE]}
         user = owner()
         children = [web.web(str(host), port, min(cores(), 4)), *workers(options["workers"])]
-        with Supervisor(children, [recover_stalled_jobs]) as supervisor:
+        with Supervisor(children) as supervisor:
             for name, members in corpora.items():
                 ingest = partial(_ingest, members, name, options["language"])
                 failed = supervisor.run_once(Child("import", ingest))

@@ -5,7 +5,7 @@ from django.core.management.base import BaseCommand
 
 from acrostica.management.options import add_workers_option
 from acrostica.server.supervisor import Supervisor
-from acrostica.server.workers import recover_stalled_jobs, workers
+from acrostica.server.workers import workers
 
 
 class Command(BaseCommand):
@@ -16,6 +16,6 @@ class Command(BaseCommand):
         add_workers_option(parser, least=1)
 
     def handle(self, **options: Any) -> None:
-        with Supervisor(workers(options["workers"]), [recover_stalled_jobs]) as supervisor:
+        with Supervisor(workers(options["workers"])) as supervisor:
             self.stderr.write("Waiting for jobs. Ctrl-C stops.", style_func=str)
             supervisor.watch()
