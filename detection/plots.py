@@ -22,8 +22,10 @@ def chance_plot(curve: Sequence[Sequence[float]], score: float | None = None) ->
     rows = sorted(curve)
     low, high = rows[0][0], max(rows[-1][0], rows[0][0] + 1, score or 0)
     floor, ceiling = -2, math.ceil(math.log10(max(10, *rows[0][1:])))
-    # A few real acrostics score far above the rest; a linear axis would crush all others.
-    squeeze = math.asinh
+
+    def squeeze(value: float) -> float:
+        """A few real acrostics score far above the rest; a linear axis would crush all others."""
+        return math.asinh(value / 10)
 
     def x(value: float) -> float:
         share = (squeeze(value) - squeeze(low)) / (squeeze(high) - squeeze(low))
@@ -39,7 +41,7 @@ def chance_plot(curve: Sequence[Sequence[float]], score: float | None = None) ->
         parts.append(element("path", d=f"M{left} {at:.1f}H{right}", class_="grid"))
         parts.append(element("text", f"{10**power:,}", x=left - 6, y=at + 4, text_anchor="end"))
     last = -math.inf
-    for tick in (-10, -5, 0, 1, 2, 3, 5, 7, 10, 15, 20, 30, 50, 70, 100, 200, 500, 1000):
+    for tick in (-10, -5, 0, 5, 10, 15, 20, 30, 50, 70, 100, 200, 500, 1000):
         if low <= tick <= high and x(tick) - last > 30:
             last = x(tick)
             parts.append(element("text", str(tick), x=last, y=bottom + 17, text_anchor="middle"))
@@ -64,7 +66,7 @@ def chance_plot(curve: Sequence[Sequence[float]], score: float | None = None) ->
 
 
 def position_plot(spots: Sequence[Spot], line_count: int, first: int, stop: int) -> str:
-    """Where findings fall in a work, taller for a higher score, with the open page shaded."""
+    """Where findings fall in a work, taller for a higher score, with the open page underlined."""
     height, base = 64, 60
     best = max([1.0, *(spot.score for spot in spots)])
 
@@ -73,7 +75,7 @@ def position_plot(spots: Sequence[Spot], line_count: int, first: int, stop: int)
 
     page = f"{max(0.4, 99 * (stop - first) / max(1, line_count)):.2f}%"
     parts = [
-        element("rect", x=x(first), width=page, height=base, class_="open"),
+        element("rect", x=x(first), y=base, width=page, height=4, class_="open"),
         element("line", x1=0, x2="100%", y1=base, y2=base, class_="axis"),
     ]
     for line, score, label, address in spots:

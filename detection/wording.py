@@ -35,19 +35,20 @@ def rounded(number: float) -> str:
     return f"{float(f'{number:.{1 if number < 1 else 2}g}'):,.10g}"
 
 
+def how_many(expected: float) -> str:
+    return f"fewer than {RAREST}" if expected < RAREST else f"about {rounded(expected)}"
+
+
 def by_chance(expected: float) -> str:
-    amount = f"fewer than {RAREST}" if expected < RAREST else f"about {rounded(expected)}"
-    return f"{amount} this good by chance"
+    return f"{how_many(expected)} this good by chance"
 
 
 def odds(expected: float) -> str:
-    """How often chance gives at least one result this good, if it gives `expected` on average."""
+    """In how many such texts chance gives a result this good, if `expected` on average."""
     if expected < RAREST:
-        return f"less than once in {rounded(1 / RAREST)} tries"
+        return f"fewer than 1 in {rounded(1 / RAREST)}"
     share = -math.expm1(-expected)
-    return (
-        "more often than not" if share > 0.5 else f"about once in {rounded(round(1 / share))} tries"
-    )
+    return "most" if share > 0.5 else f"about 1 in {rounded(round(1 / share))}"
 
 
 def strength(expected: float) -> str:

@@ -32,12 +32,14 @@ def show(request: HttpRequest, pk: UUID) -> HttpResponse:
     finding, candidate, user = dossier.finding, dossier.candidate, request.user
     copies = Finding.objects.visible_to(user).filter(copy_key=finding.copy_key, present=True)
     links = links_for(user).filter(finding__copy_key=finding.copy_key)
+    wider = request.GET.copy()
+    wider["context"] = min(MOST_CONTEXT, 3 * dossier.context + 3)
     context = {
         "dossier": dossier,
         "finding": finding,
         "candidate": candidate,
         "standing": standings([finding], user)[0],
-        "more": min(MOST_CONTEXT, 3 * dossier.context + 3),
+        "wider": dossier.context < MOST_CONTEXT and f"?{wider.urlencode()}",
         "sources": _sources(finding),
         "copies": copies.exclude(pk=pk).order_by("title", "pk")[:50],
         "claims": Claim.objects.filter(pk__in=links.values("claim")).order_by("pk")[:20],

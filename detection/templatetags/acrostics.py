@@ -11,7 +11,7 @@ from detection import languages, wording
 from detection.passages import MarkedLine
 
 register = template.Library()
-for function in (wording.by_chance, wording.odds, wording.rounded, wording.strength):
+for function in (wording.by_chance, wording.odds, wording.how_many, wording.strength):
     register.filter(function)
 register.filter(wording.pattern_label)
 register.filter("language_name", lambda code: languages.name_of(code) if code else "")

@@ -1,0 +1,132 @@
+"""Time the workbench's pages against an empty signed-in page, with a large corpus loaded.
+
+    DATABASE_URL=postgres:///scratch python benchmarks/pages.py BACKGROUND
+
+BACKGROUND holds an archive LANGUAGE.tar.xz for each language, of JSON Lines files whose records
+have a title, an author and a text. They are loaded and ranked on the first run. Requests go
+through the whole of Django and to Postgres, taking turns so that all meet the same noise.
+"""
+
+import argparse
+import json
+import os
+import random
+import statistics
+import sys
+import tarfile
+import time
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+import django
+
+sys.path.insert(0, str(Path(__file__).parents[1]))
+os.environ["DJANGO_SETTINGS_MODULE"] = "acrostica.settings"
+django.setup()
+
+from django.core.management import call_command  # noqa: E402
+from django.db import connection  # noqa: E402
+from django.db.models import Sum  # noqa: E402
+from django.shortcuts import render  # noqa: E402
+from django.test import Client  # noqa: E402
+from django.urls import path  # noqa: E402
+
+from acrostica.accounts.users import owner  # noqa: E402
+from acrostica.urls import urlpatterns  # noqa: E402
+from corpora.models import Corpus, Work  # noqa: E402
+from corpora.reading import read_text  # noqa: E402
+from corpora.services.corpora import create_corpus  # noqa: E402
+from corpora.services.storing import store_works  # noqa: E402
+from corpora.services.texts import load_lines  # noqa: E402
+from detection.models import Candidate  # noqa: E402
+from detection.services.scans import run_scan, start_scan  # noqa: E402
+
+
+def works_in(archive: Path, language: str) -> Iterator[Any]:
+    with tarfile.open(archive) as tar:
+        for member in tar:
+            for number, line in enumerate(tar.extractfile(member) or ()):
+                record = json.loads(line)
+                work = read_text(record["text"], record["title"] or "Untitled", language)
+                work.key, work.author = f"{member.name}:{number}", record["author"] or ""
+                if len(work):
+                    yield work
+
+
+def load(background: Path) -> None:
+    for archive in sorted(background.glob("*.tar.xz")):
+        name = archive.name.partition(".")[0]
+        corpus = Corpus.objects.filter(name=name).first() or create_corpus(owner=owner(), name=name)
+        if not corpus.scans.filter(latest=True).exists():
+            print(f"Loading {archive}", file=sys.stderr)
+            works = works_in(archive, name)
+            while batch := list(islice(works, 200)):
+                store_works(corpus, batch)
+            run_scan(start_scan(corpus=corpus, user=owner()))
+            connection.cursor().execute("ANALYZE")
+
+
+def requests(client: Client) -> dict[str, Callable[[], Any]]:
+    """Each request draws another row, work or sonnet."""
+    pick = random.Random(0).choice
+    ranked = list(Candidate.objects.latest_for(owner()).values("pk", "score", "finding"))
+    deep = ranked[len(ranked) // 2 :]
+    large = list(Work.objects.select_related("version").order_by("-version__line_count")[:50])
+    english = [work for work in large if work.language == "en"] or large
+    sonnets = [
+        "\n".join(line.text[:80] for line in load_lines(work.version_id, first, first + 14))
+        for work in english
+        for first in (1000, 2000, 3000)
+    ]
+    corpora = list(Corpus.objects.values_list("pk", flat=True))
+    filters = ["language=la&min_length=6", "pattern=stanza", "author=e&unpublished=true", "q=an"]
+
+    def reader(page: str) -> Any:
+        work = pick(large)
+        line = pick(range(1, work.version.line_count - 20))
+        return client.get(f"/works/{work.pk}/" + page.format(line, line + 9))
+
+    return {
+        "empty page": lambda: client.get("/empty/"),
+        "list": lambda: client.get("/"),
+        "deep page": lambda: client.get("/?cursor={score!r}_{pk}".format(**pick(deep))),
+        "filter": lambda: client.get(f"/?{pick(filters)}"),
+        "finding": lambda: client.get(f"/findings/{pick(ranked)['finding']}/"),
+        "reader": lambda: reader("?line={}"),
+        "corpus": lambda: client.get(f"/corpora/{pick(corpora)}/?page={pick(range(1, 200))}"),
+        "selected lines": lambda: reader("selection/?line={}&line={}"),
+        "pasted sonnet": lambda: client.post("/try/", {"poem": pick(sonnets)}),
+    }
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("background", type=Path)
+    parser.add_argument("--rounds", type=int, default=100)
+    args = parser.parse_args()
+    call_command("migrate", verbosity=0)
+    load(args.background)
+    urlpatterns.append(path("empty/", lambda request: render(request, "base.html")))
+    client = Client(headers={"host": "localhost"})
+    client.force_login(owner())
+    pages, times = requests(client), defaultdict(list)
+    for _ in range(3 + args.rounds):  # the first three warm up
+        for name, request in pages.items():
+            began = time.perf_counter()
+            response = request()
+            times[name].append(1000 * (time.perf_counter() - began))
+            assert response.status_code == 200, (name, response.status_code)
+    lines = Corpus.objects.aggregate(lines=Sum("line_count"))["lines"]
+    print(f"{lines:,} lines, {Candidate.objects.count():,} candidates")
+    print(f"{'':16}{'median ms':>10}{'ratio':>7}{'95th ms':>10}{'ratio':>7}")
+    figures = {name: statistics.quantiles(taken[3:], n=20)[9::9] for name, taken in times.items()}
+    for name, pair in figures.items():
+        ratios = zip(pair, figures["empty page"], strict=True)
+        print(f"{name:16}" + "".join(f"{ms:10.1f}{ms / empty:7.1f}" for ms, empty in ratios))
+
+
+if __name__ == "__main__":
+    main()
