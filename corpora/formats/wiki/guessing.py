@@ -14,6 +14,7 @@ _OPTION = re.compile(
     re.X,
 )
 _TEXT_NAMES = {name.encode() for name in ("text", "texte", "testo", "текст", "content", "quote")}
+_LONG = 300  # bytes that no option has
 _DOUBTFUL = code(c.DOUBTFUL)
 _CODES = code(c.NOTHING, c.ACCENT, c.SMALL_CAPS, c.DOUBTFUL) + b"'"
 _OPENS_LINE = re.compile(
@@ -32,18 +33,20 @@ def guess_text(arguments: dict[bytes, bytes]) -> bytes:
         bare_verse = newlines >= 2 and b"\n*" not in value and len(value) < 80 * newlines
         if c.VERSE in value or bare_verse or (textual and (newlines or _STRUCTURE.search(value))):
             passages.append(value)
-        elif textual and not _OPTION.fullmatch(c.plain(value)):
+        elif textual and (len(value) > _LONG or not _OPTION.fullmatch(c.plain(value))):
             phrases.append(value)
     if passages:
         return code(c.BLOCK).join([b"", *passages, b""])
     if not phrases:
         return NOTHING
-    longest = max(reversed(phrases), key=lambda text: (not _is_keyword(c.plain(text)), len(text)))
+    longest = max(reversed(phrases), key=_likelihood)
     return _DOUBTFUL + longest.replace(_DOUBTFUL, b"") + _DOUBTFUL
 
 
-def _is_keyword(text: str) -> bool:
-    return text.islower() and " " not in text
+def _likelihood(phrase: bytes) -> tuple[bool, bool, bool, int]:
+    """Several words, then an initial, then a capitalised word, are likelier to be the text."""
+    text = c.plain(phrase) if len(phrase) <= _LONG else "Many words"
+    return " " in text, len(text) == 1 and text.isupper(), not text.islower(), len(phrase)
 
 
 def settle_doubts(text: bytes) -> bytes:
@@ -53,7 +56,7 @@ def settle_doubts(text: bytes) -> bytes:
         kept = c.plain(guess[2])
         following = text[guess.end() : guess.end() + 16].translate(None, _CODES)
         after = following.decode(errors="ignore")
-        if _is_keyword(kept):  # "{{x|red}}Apples", but not "{{x|red}} apples"
+        if kept.islower() and " " not in kept:  # "{{x|red}}Apples", but not "{{x|red}} apples"
             option = after[:1].isalpha() and len(kept) > 1 or not after.lstrip(" ,;")[:1].islower()
         else:  # "{{x|A note}}Apples", but not "{{x|A}}PPLES"
             option = after[:1].isupper() and not (kept.isupper() and after[:2].isupper())

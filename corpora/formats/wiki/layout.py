@@ -73,10 +73,30 @@ def _is_name(text: Text, row: Table) -> bool:
     return bool(spaces < 2 and row[WIDTH] <= 20 and text[row[END] - 1] in (46, 58))  # . :
 
 
+@inlined
+def _is_inscribed(rows: Table, i: int) -> bool:
+    """Whether row i is verse in capitals, like the lines of an inscription."""
+    wanted = r.IN_VERSE | r.HAS_LETTER
+    return bool(0 <= i < len(rows) and rows[i, FLAGS] & (wanted | r.HAS_LOWER) == wanted)
+
+
+@inlined
+def _survey_centred(rows: Table, i: int) -> tuple[int, int, int]:
+    """Where the centred rows end, and how many plain ones are in stanzas or stand singly."""
+    tied = single = 0
+    while i < len(rows) and rows[i, FLAGS] & r.CENTRED:
+        if rows[i, FLAGS] & (r.HAS_LOWER | r.ACCENTED) == r.HAS_LOWER:
+            in_stanza = _tied(rows, i) or _tied(rows, i + 1)
+            tied += in_stanza
+            single += not in_stanza
+        i += 1
+    return i, tied, single
+
+
 @kernel
 def _find_titles(text: Text, rows: Table) -> Text:
     roles = np.empty(len(rows), np.uint8)
-    centred_until = lines_centred = 0
+    centred_until = tied = single = 0
     for i in range(len(rows)):
         flags, width = rows[i, FLAGS], rows[i, WIDTH]
         roles[i] = UNDECIDED
@@ -84,11 +104,7 @@ def _find_titles(text: Text, rows: Table) -> Text:
         following = 0 if closes else rows[i + 1, FLAGS]
         if flags & r.CENTRED and i >= centred_until:
             # Epitaphs and shaped poems are centred too, but run to more lines than titles.
-            centred_until, lines_centred = i, 0
-            while centred_until < len(rows) and rows[centred_until, FLAGS] & r.CENTRED:
-                if rows[centred_until, FLAGS] & (r.HAS_LOWER | r.ACCENTED) == r.HAS_LOWER:
-                    lines_centred += _tied(rows, centred_until) or _tied(rows, centred_until + 1)
-                centred_until += 1
+            centred_until, tied, single = _survey_centred(rows, i)
 
         if flags & r.JOINED and i > 0 and roles[i - 1] in (UNDECIDED, CONTINUATION):
             roles[i] = CONTINUATION
@@ -107,7 +123,9 @@ def _find_titles(text: Text, rows: Table) -> Text:
         elif width > TITLE_WIDTH:
             continue
         elif flags & r.CENTRED:
-            if lines_centred < 4 or (opens and closes):
+            if single >= 5 and flags & (r.HAS_LOWER | r.ACCENTED) == r.HAS_LOWER:
+                roles[i] = VERSE
+            elif tied < 3 or (opens and closes):
                 roles[i] = HEADING
         elif (flags & r.ASIDE and opens and closes) or _is_stage_direction(text, rows[i]):
             roles[i] = ASIDE
@@ -119,10 +137,11 @@ def _find_titles(text: Text, rows: Table) -> Text:
         elif not opens or flags & (r.CELL | r.LISTED) or rows[i, END] - rows[i, START] < 3:
             continue
         elif flags & r.ACCENTED and not following & r.ACCENTED:
-            if not _wrapped(rows, i + 1) or following & r.CAPITAL:
+            runs_on = _wrapped(rows, i + 1) and not following & r.CAPITAL
+            if closes or not (runs_on or text[rows[i, END] - 1] in (44, 59)):  # , ;
                 roles[i] = HEADING
         elif not flags & r.HAS_LOWER:
-            if closes:
+            if closes and not (_is_inscribed(rows, i - 1) or _is_inscribed(rows, i + 1)):
                 roles[i] = HEADING
             elif following & r.HAS_LOWER and _is_name(text, rows[i]):
                 roles[i] = SPEAKER

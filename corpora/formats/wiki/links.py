@@ -24,6 +24,8 @@ def replace_links(text: bytes, site: Site) -> bytes:
                 return _pictured_initial(shown.decode())
             if prefix in site.category_prefixes or (not pipe and _LANGUAGE.fullmatch(prefix)):
                 return NOTHING
+            if prefix in ("w", "wikt", "wikipedia", "wiktionary"):
+                target = target.partition(b":")[2]
         return NOTHING + (shown or target.strip().lstrip(b":.").strip(b"/"))
 
     for _ in range(3):  # a caption may hold links
