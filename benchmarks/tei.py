@@ -5,6 +5,7 @@ python -m benchmarks.tei FILE_OR_FOLDER...
 
 import sys
 import time
+import timeit
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -27,10 +28,9 @@ def read(source: Source) -> None:
     list(tei.read(source, Report()))
 
 
-def seconds(task: Callable[[], None]) -> float:
-    start = time.process_time()
-    task()
-    return time.process_time() - start
+def milliseconds(task: Callable[[], None]) -> float:
+    """The best of several turns in a row: malloc charges the freeing of a tree to the next turn."""
+    return min(timeit.repeat(task, timer=time.process_time, number=1, repeat=ROUNDS)[1:]) * 1e3
 
 
 def main(paths: list[Path]) -> None:
@@ -39,8 +39,7 @@ def main(paths: list[Path]) -> None:
     print(f"{'file':40} {'kB':>7} {'lxml ms':>8} {'read ms':>8} {'ratio':>6}")
     totals = np.zeros(3)
     for source in sources:
-        rounds = [[seconds(partial(f, source)) for f in (parse, read)] for _ in range(ROUNDS)]
-        figures = [source.size / 1e3, *np.min(rounds, axis=0) * 1e3]
+        figures = [source.size / 1e3, *(milliseconds(partial(f, source)) for f in (parse, read))]
         show(source.name, *figures)
         totals += figures
     show("all", *totals)
