@@ -184,6 +184,9 @@ class Brief:
                 raise Refusal(f"Choose {count} different cells, one for each part of the message.")
         if any(self.keep[len(self.hidden()) :]):
             raise Refusal("A kept line lies beyond the end of the poem.")
+        for line, letters in zip(self.keep, self.hidden(), strict=False):
+            if line and self.engine != "steerable" and "acrostic" not in self.without:
+                marked(line, letters)
 
 
 def numbers(text: str) -> list[int]:

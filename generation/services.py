@@ -5,6 +5,7 @@ from collections.abc import Collection
 from dataclasses import asdict, replace
 from typing import Any
 
+from django.contrib.auth import get_user_model
 from django.db import transaction
 
 from acrostica.errors import Refusal
@@ -26,7 +27,7 @@ def request_poem(*, owner: Any, brief: Brief) -> Poem:
     engines.require_extra()
     if len(brief.hidden()) > MOST_LINES:
         raise Refusal(f"The site writes at most {MOST_LINES} lines; the command writes more.")
-    type(owner).objects.select_for_update(no_key=True).get(pk=owner.pk)
+    get_user_model().objects.select_for_update(no_key=True).get(pk=owner.pk)
     waiting = owner.poems.filter(status__in=ACTIVE).count()
     if waiting >= MOST_WAITING:
         raise Refusal(f"You have {waiting} poems waiting. Let one finish, or delete one.")

@@ -39,7 +39,12 @@ class Run:
         return self.output.with_suffix(".checkpoints") / self.recipe
 
     def fit(
-        self, stage: str, network: nn.Module, loss_of: Callable[[Random], Tensor], steps: int
+        self,
+        stage: str,
+        network: nn.Module,
+        loss_of: Callable[[Random], Tensor],
+        steps: int,
+        rate: float = 1,
     ) -> None:
         """Train on batches that depend on the step alone, so that resuming changes nothing."""
         optimizers = _optimizers(network.to(best_device()).train())
@@ -57,7 +62,7 @@ class Run:
                 nn.utils.clip_grad_norm_(network.parameters(), 1.0)
                 pace = min(1, (step + 1) / min(50, steps / 10), (steps - step) / (0.6 * steps))
                 for optimizer in optimizers:
-                    optimizer.param_groups[0]["lr"] = optimizer.defaults["lr"] * pace
+                    optimizer.param_groups[0]["lr"] = optimizer.defaults["lr"] * rate * pace
                     optimizer.step()
                 losses.append(round(loss.item(), 3))
                 progress.set_postfix(loss=sum(losses[-50:]) / len(losses[-50:]), refresh=False)

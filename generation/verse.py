@@ -34,6 +34,8 @@ def read_poems(paths: Iterable[Path]) -> Iterator[Poem]:
         try:
             with (lzma.open if path.suffix == ".xz" else open)(path, "rb") as stream:
                 for record in map(json.loads, filter(bytes.strip, stream)):
+                    if not isinstance(record["lines"], list):
+                        raise TypeError
                     lines = [line.strip().replace("’", "'") for line in record["lines"]]
                     yield Poem(lines, record.get("topics") or [])
         except OSError as error:

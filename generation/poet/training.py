@@ -64,7 +64,7 @@ def train(
     train_language_model(run, model, stanzas, variant, sizes, steps)
     torch.manual_seed(0)
     rhymer = Rhymer(*sizes.rhymer)
-    run.fit("rhymer", rhymer, partial(rhymer.loss, examples), 2 * steps)
+    run.fit("rhymer", rhymer, partial(rhymer.loss, examples), steps)
     tensors = model.state_dict(prefix="language.") | rhymer.state_dict(prefix="rhymer.")
     about = {
         "engine": "poet",

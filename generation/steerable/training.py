@@ -1,6 +1,6 @@
 """Teach the Transformer from pairs of consecutive lines, with controls drawn from the second."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from itertools import chain, pairwise
 from random import Random
@@ -22,7 +22,7 @@ SMALL = Size(width=128, heads=4, inner=384, encoders=1, decoders=2, dropout=0.0)
 PAPER = {"zh": Size(512, 8, 2048, 2, 2, 0.1), "en": Size(512, 8, 2048, 4, 4, 0.1)}
 WORDS = {"zh": 4000, "en": 7000}
 RHYMES = {"zh": 33, "en": 60}
-STEPS = {"zh": 4000, "en": 6000}
+STEPS = {"zh": 4000, "en": 3000}
 
 
 def line_pairs(poems: Iterable[Poem], language: str) -> list[Pair]:
@@ -59,9 +59,17 @@ def train(run: Run, poems: list[Poem], language: str, paper_size: bool, steps: i
     network = Transformer(vocabulary, PAPER[language] if paper_size else SMALL)
     network.bias.data = frequencies.log().cpu()
 
-    def loss_of(random: Random) -> Tensor:
+    def usual(random: Random) -> Tensor:
         middle = random.randrange(len(pairs))
-        near = pairs[max(0, middle - 3000) : middle + 3000]
+        return loss_of(pairs[max(0, middle - 3000) : middle + 3000], random)
+
+    def evened(random: Random) -> Tensor:
+        """Lengths that the verse seldom has come up more often, or they would not be learnt."""
+        return loss_of(
+            random.choices(by_length, [len(some) ** 0.6 for some in by_length])[0], random
+        )
+
+    def loss_of(near: list[Pair], random: Random) -> Tensor:
         count = random.choice((0, 1, 1, 1, 1, 2, 2, 3, 4, 6))
         batch = [_example(pair, count, vocabulary, random) for pair in random.sample(near, BATCH)]
         ids = padded([target for _, target in batch], frequencies.device)
@@ -75,9 +83,30 @@ def train(run: Run, poems: list[Poem], language: str, paper_size: bool, steps: i
             frequencies,
         )
 
-    run.fit("transformer", network, loss_of, steps or STEPS[language])
+    steps = steps or STEPS[language]
+    run.fit("transformer", network, usual, steps)
+    by_length = _by_length(pairs + (_long_lines(poems, vocabulary) if language == "zh" else []))
+    run.fit("lengths", network, evened, -(-steps // 6), rate=0.2)
     sample = Random(0).sample(pairs, min(len(pairs), 20_000)) if language == "zh" else []
     network.save(run.output, ["".join(line) for _, line in sample])
+
+
+def _by_length(pairs: list[Pair]) -> list[list[Pair]]:
+    groups = defaultdict(list)
+    for pair in pairs:
+        groups[len(pair[1])].append(pair)
+    return [group * -(-BATCH // len(group)) for group in groups.values()]
+
+
+def _long_lines(poems: list[Poem], vocabulary: Vocabulary) -> list[Pair]:
+    """Classical lines are seldom longer than seven, so two clauses make a longer one."""
+    joined = defaultdict(list)
+    for poem in poems:
+        lines = [] if poem.held_out else poem.lines
+        for before, one, other in zip(lines, lines[1:], lines[2:], strict=False):
+            if before and 7 < len(one + other) <= LONGEST and len(joined[len(one + other)]) < 3000:
+                joined[len(one + other)].append((list(before), list(one + other)))
+    return [pair for some in joined.values() for pair in some if _teachable(pair[1], vocabulary)]
 
 
 def _rhymes_on_offer(words: list[str], pairs: list[Pair], language: str) -> dict[str, str]:
