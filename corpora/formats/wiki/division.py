@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager, suppress
 from itertools import chain
+from os.path import commonprefix
 from pathlib import Path
 from typing import Any
 
@@ -81,7 +82,8 @@ def _share_scans(store: PageStore, report: Report) -> None:
                 lacking.append(title)
         if rest:
             offset = min(share.leaf.offset for share in rest)
-            store.note("rest", f"{offset:015}", [name, index, rest])
+            alone = len(book.pages) == 1 and not index
+            store.note("rest", f"{offset:015}", [rest[0].leaf.name if alone else name, index, rest])
     if lacking:
         report.warnings.append(
             f"Pages that include scans which are not in the dump: {len(set(lacking))}, "
@@ -136,7 +138,8 @@ def _index_plans(store: PageStore, key: str) -> Iterator[Plan]:
 
 
 def _text_plans(store: PageStore, leaves: list[Leaf]) -> Iterable[Plan]:
-    root = leaves[0].book
+    # Chapters that are imported one by one must not take each other's place.
+    root = "/".join(commonprefix([leaf.title.split("/") for leaf in leaves]))
     if len(leaves) == 1 and not leaves[0].includes:
         return [Plan(root, root, None, [Chapter(leaves[0], {})])]
     by_title = {leaf.title: leaf for leaf in leaves}

@@ -212,6 +212,11 @@ def test_subpages_are_in_reading_order(wiki, order, extra):
     assert wiki.texts(pages)["A"][-3:] == [f"In {name}" for name in order]
 
 
+def test_pages_exported_one_by_one_have_keys_of_their_own(wiki):
+    titles = ["A", "A/One", "A/Two", "Page:B.djvu/1", "Page:B.djvu/2"]
+    assert len({wiki.works({title: POEM})[0].key for title in titles}) == len(titles)
+
+
 def test_a_huge_work_is_split_between_pages(wiki, monkeypatch):
     monkeypatch.setattr(division, "MAX_WORK", 21)
     assert [(work.key, len(work)) for work in wiki.works(SCANS)] == [

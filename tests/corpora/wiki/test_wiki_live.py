@@ -117,11 +117,11 @@ def test_a_work_comes_with_its_subpages_and_scans(mock, wiki):
 @pytest.mark.parametrize(
     ("title", "sizes"),
     [
-        ("Category:Verse", {"Songs": 1, "Élégie": 1}),
+        ("Category:Verse", {"Songs/One": 1, "Élégie": 1}),
         ("Author:Lee", {"Élégie": 1}),
         ("%C3%89l%C3%A9gie", {"Élégie": 1}),
         ("Index:B.djvu", {"B.djvu": 79}),
-        ("Page:B.djvu/4", {"B.djvu": 1}),
+        ("Page:B.djvu/4", {"B.djvu/4": 1}),
     ],
 )
 def test_other_addresses(mock, wiki, title, sizes):
