@@ -11,8 +11,8 @@ router.register("claims", claims.ClaimViewSet, "api-claim")
 
 urlpatterns = [
     *router.urls,
-    path("poems/try/", trials.try_poem),
-    path("poems/", trials.keep_poem),
+    path("try/", trials.try_poem),
+    path("try/keep/", trials.keep_poem),
     path("works/<int:pk>/selection/", trials.selection),
     path("findings/<uuid:pk>/star/", notebook.StarView.as_view()),
     path("findings/<uuid:pk>/<str:name>", exports.FindingFile.as_view()),
