@@ -14,6 +14,7 @@ from acrostica.accounts.links import create_link
 from acrostica.accounts.models import Link
 from acrostica.accounts.users import owner
 from acrostica.errors import Refusal
+from acrostica.home import cache_folder
 from acrostica.management.options import add_port_option, add_workers_option, existing_path
 from acrostica.server import web
 from acrostica.server.served import SAMPLE, corpora_for
@@ -46,6 +47,8 @@ class Command(BaseCommand):
         user = owner()
         children = [web.web(str(host), port, min(cores(), 4)), *workers(options["workers"])]
         with Supervisor(children) as supervisor:
+            if corpora and not (cache_folder() / "kernels").exists():
+                print("The first ranking also compiles the ranker; be patient.", file=sys.stderr)
             for name, members in corpora.items():
                 ingest = partial(_ingest, members, name, options["language"])
                 failed = supervisor.run_once(Child("import", ingest))
