@@ -12,9 +12,9 @@ from generation.slurs import has_slur
 from generation.verse import HANZI, WORD
 
 ENGINES = {
-    "guided": "A pretrained language model held to the letters. Writes best.",
-    "poet": "The LSTM of Agarwal and Kann (2020), for first letters.",
-    "steerable": "The Transformer of Shen et al. (2019): Chinese too, whole words, any shape.",
+    "guided": "writes best",
+    "poet": "the 2020 paper's LSTM",
+    "steerable": "any shape; Chinese",
 }
 PATTERNS = {
     "line": "At the start of each line",
@@ -62,9 +62,7 @@ class Brief:
             self.pattern = "grid"
         if self.ending and self.pattern == "line":
             self.pattern = "double"
-        if not self.engine:
-            usual = self.language == "en" and self.pattern in PATTERNS_OF["guided"]
-            self.engine = "guided" if usual else "steerable"
+        self.engine = self.engine or self.usual_engine
         if self.seed is None:
             self.seed = secrets.randbelow(1_000_000)
         self._check_options()
@@ -73,6 +71,11 @@ class Brief:
     @property
     def language(self) -> str:
         return "zh" if HANZI.search(self.message) else "en"
+
+    @property
+    def usual_engine(self) -> str:
+        suits = self.language == "en" and self.pattern in PATTERNS_OF["guided"]
+        return "guided" if suits else "steerable"
 
     @property
     def hides_letters(self) -> bool:

@@ -1,3 +1,4 @@
+from dataclasses import asdict
 from typing import Any
 
 from django import forms
@@ -41,8 +42,12 @@ class BriefForm(forms.Form):
         return Brief(**given)
 
     @classmethod
-    def like(cls, brief: dict[str, Any]) -> "BriefForm":
+    def like(cls, brief: Brief) -> "BriefForm":
         """Filled in as for an earlier poem, but for its seed."""
-        cells = ", ".join(f"{line}:{position}" for line, position in brief["cells"])
-        lengths = ",".join(map(str, brief["lengths"]))
-        return cls(initial=brief | {"cells": cells, "lengths": lengths, "seed": None})
+        changed = {
+            "engine": "" if brief.engine == brief.usual_engine else brief.engine,
+            "cells": ", ".join(f"{line}:{position}" for line, position in brief.cells),
+            "lengths": ",".join(map(str, brief.lengths)),
+            "seed": None,
+        }
+        return cls(initial=asdict(brief) | changed)

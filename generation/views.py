@@ -49,7 +49,7 @@ def poem(request: HttpRequest, pk: int) -> HttpResponse:
     }
     if request.htmx:
         return render(request, "generation/_lines.html", context)
-    return _page(request, BriefForm.like(poem.brief), context)
+    return _page(request, BriefForm.like(brief), context)
 
 
 @require_POST

@@ -1,0 +1,119 @@
+import re
+
+import pytest
+import torch
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from transformers import AutoConfig, AutoModelForCausalLM
+
+from acrostica.errors import Refusal
+from generation import engines
+from generation.brief import Brief, last_word
+from generation.guided import engine
+from generation.guided.model import Tree, _can_branch
+from generation.guided.rules import Draft
+from generation.rhyme import rhymes, syllables
+from generation.slurs import has_slur
+
+
+def syllables_in(line):
+    return sum(map(syllables, re.findall("[A-Za-z']+", line)))
+
+
+def tiny(kind, **sizes):
+    torch.manual_seed(0)
+    return AutoModelForCausalLM.from_config(AutoConfig.for_model(kind, **sizes)).eval()
+
+
+SMALL = {"hidden_size": 16, "num_hidden_layers": 2, "num_attention_heads": 2}
+
+
+@pytest.fixture
+def untrained(monkeypatch):
+    """With random weights, only the rules can make the poem right. They are quick, too."""
+    guided = engines.load("guided", "")
+    model = tiny("llama", vocab_size=len(guided.tokenizer), intermediate_size=16, **SMALL)
+    monkeypatch.setattr(guided, "model", model)
+
+
+def test_the_real_model_spells_and_rhymes(write):
+    lines = write("quiz", candidates=4)
+    ends = list(map(last_word, lines))
+    assert [line[0] for line in lines] == list("QUIZ")
+    assert rhymes(ends[0], ends[1]) and rhymes(ends[2], ends[3])
+
+
+def test_a_long_poem_outlasts_the_context(write, untrained, monkeypatch):
+    monkeypatch.setattr(engine, "MOST_CONTEXT", 80)
+    lines = write("xxzzqqjjxx", candidates=2, rhyme="ABBA", lengths=[6, 4])
+    assert "".join(line[0] for line in lines) == "XXZZQQJJXX"
+    assert list(map(syllables_in, lines)) == [6, 4] * 5
+    assert len(set(lines)) == 10
+    ends = list(map(last_word, lines))
+    assert all(rhymes(ends[a], ends[b]) for a, b in [(0, 3), (1, 2), (4, 7), (5, 6)])
+
+
+def test_a_double_acrostic_has_both_words(write, untrained):
+    lines = write("iraq", ending="jqvz", candidates=2)
+    assert [(line[0], last_word(line)[-1]) for line in lines] == list(
+        zip("IRAQ", "jqvz", strict=True)
+    )
+
+
+def test_a_seed_repeats_a_poem(write, untrained):
+    assert write("go", seed=5) == write("go", seed=5) != write("go", seed=6)
+
+
+def test_a_new_line_rhymes_with_a_later_kept_one(write, untrained):
+    first, second = write("go", keep=["", "Over the hills we ride,"])
+    assert second == "Over the hills we ride," and rhymes(last_word(first), "ride")
+
+
+def test_a_missing_rhyme_is_noted(untrained):
+    _, second = engines.write(Brief("go", seed=1, keep=["Give me an orange"]))
+    assert second.text[0] == "O" and "no rhyme" in second.note
+
+
+def test_no_word_of_the_lexicon_is_a_slur():
+    assert not any(map(has_slur, engines.load("guided", "").lexicon.texts))
+
+
+@settings(max_examples=25)
+@given(st.sampled_from("aqxz"), st.sampled_from("ejy"), st.integers(4, 9), st.randoms())
+def test_any_walk_through_the_rules_ends_in_a_right_line(first, last, length, random):
+    guided = engines.load("guided", "")
+    brief = Brief(first, ending=last, lengths=[length])
+    rules, _ = next(engine.line_rules(guided.lexicon, guided.tokenizer, brief, [""], 0))
+    draft, tokens = Draft(), []
+    while not (ended := rules.finish(draft)):
+        tokens.append(
+            random.choice([*rules.choices(draft, True)[0], *rules.choices(draft, False)[0]])
+        )
+        draft = rules.advance(draft, tokens[-1])
+    line = ended[0]
+    assert guided.tokenizer.decode(tokens) == line
+    assert (line[0].lower(), line[-1], syllables_in(line)) == (first, last, length)
+
+
+@pytest.mark.parametrize("kind", ["llama", "gpt2"])
+@torch.inference_mode()
+def test_branches_score_as_separate_sequences_do(kind):
+    model = tiny(kind, vocab_size=50, bos_token_id=1, eos_token_id=2, **SMALL)
+    tree = Tree(model)
+    tree.extend([1, 2, 3])
+    _, paths = tree.branch([4, 5], [(), ()])
+    scores, paths = tree.branch([6, 7, 8], [paths[1], paths[0], paths[1]])
+    tree.prune(paths[2])
+    found = [*scores, *tree.extend([9])]
+    for tail, row in zip([[5, 6], [4, 7], [5, 8], [5, 8, 9]], found, strict=True):
+        alone = model(torch.tensor([[1, 2, 3, *tail]])).logits[0, -1].log_softmax(0)
+        assert torch.allclose(row, alone, atol=1e-5)
+
+
+def test_a_model_that_cannot_branch_is_found_out():
+    assert not _can_branch(tiny("bloom", vocab_size=50, **SMALL), [1, 2, 3])
+
+
+def test_a_folder_without_a_model_is_refused(write, tmp_path):
+    with pytest.raises(Refusal, match="Cannot load the model"):
+        write("go", model=str(tmp_path))
