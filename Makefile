@@ -3,6 +3,8 @@ PYTHON ?= python3
 PORT ?= 8000
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
+# pip does this for the libraries, but not for an editable install.
+BYTECODE := $(BIN)/python -m compileall -q acrostica annotation corpora detection generation
 export CORPUS
 
 .PHONY: run install install-generation test lint browser
@@ -37,8 +39,10 @@ $(BIN)/pip:
 .venv/.installed: pyproject.toml | $(BIN)/pip
 	@echo "Installing Acrostica's libraries in .venv; this takes a minute or two." >&2
 	@$(PIP) --editable .
+	@$(BYTECODE)
 	@touch $@
 
 .venv/.installed-%: pyproject.toml | $(BIN)/pip
 	$(PIP) --editable '.[$*]'
+	@$(BYTECODE)
 	@touch $@ .venv/.installed

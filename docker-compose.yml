@@ -10,9 +10,13 @@ x-acrostica: &acrostica
   environment:
     ACROSTICA_URL: ${ACROSTICA_URL:?set it in .env to the address of the site}
     ACROSTICA_SECRET_KEY: ${ACROSTICA_SECRET_KEY:?set it in .env to a long random string}
-    ACROSTICA_EMAIL_URL:
+    # Passed on if they are set:
+    ACROSTICA_CONTACT:
     ACROSTICA_EMAIL_FROM:
+    ACROSTICA_EMAIL_URL:
+    ACROSTICA_GUIDED_MODEL:
     ACROSTICA_QUOTA_GB:
+    ACROSTICA_WIKI_HOSTS:
     DATABASE_URL: postgres://acrostica@postgres/acrostica
     PGPASSWORD: ${POSTGRES_PASSWORD:?set it in .env to a long random string}
   volumes: ["data:/data"]
