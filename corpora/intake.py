@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from lzma import LZMAError
 from pathlib import Path, PurePosixPath
-from typing import IO
+from typing import IO, Any
 
 from acrostica.errors import Refusal
 from corpora.source import Report, Source, check_expansion
@@ -34,8 +34,11 @@ def find_sources(paths: Iterable[str | Path], scratch: Path, report: Report) -> 
 
     Archives are unpacked into `scratch`, which must last as long as the sources are used.
     """
-    found = []
-    for path, name in _name_apart(paths).items():
+    given = dict.fromkeys(Path(os.path.abspath(path)) for path in paths)  # noqa: PTH100
+    # What lies in a folder that is also named is read once, as part of it.
+    outermost = [p for p in given if not (p.exists() and any(f in given for f in p.parents))]
+    found: list[Source] = []
+    for path, name in _name_apart(outermost).items():
         if path.is_dir():
             found += _walk(path, name, report)
         elif path.is_file():
@@ -44,10 +47,7 @@ def find_sources(paths: Iterable[str | Path], scratch: Path, report: Report) -> 
             report.fail(str(path), "This is neither a file nor a folder.")
         else:
             report.fail(str(path), "There is no such file or folder.")
-    once = {}  # a file may be named both by itself and by its folder
-    for source in found:
-        once.setdefault(source.path, source)
-    return unpack(once.values(), scratch, report)
+    return unpack(found, scratch, report)
 
 
 def unpack(sources: Iterable[Source], scratch: Path, report: Report) -> list[Source]:
@@ -59,9 +59,8 @@ def unpack(sources: Iterable[Source], scratch: Path, report: Report) -> list[Sou
     return files
 
 
-def _name_apart(paths: Iterable[str | Path]) -> dict[Path, str]:
+def _name_apart(left: list[Path]) -> dict[Path, str]:
     """Name each path by its last part, or by as many as tell it from the others."""
-    left = [Path(os.path.abspath(path)) for path in paths]  # noqa: PTH100 (keeps links' names)
     names, depth = dict.fromkeys(left, ""), 1
     while left:
         endings: dict[tuple[str, ...], set[Path]] = {}
@@ -145,14 +144,18 @@ class _Unpacker:
                         yield self._copy(stream, f"{source.name}/{name}")
 
     def _tar(self, source: Source) -> Iterator[Source]:
-        with (
-            source.open() as packed,
-            tarfile.open(fileobj=_Metered(packed, self), mode="r|") as tar,
-        ):
-            for member in tar:
-                name = self._admit(member.name, member.size) if member.isfile() else ""
-                if name and (stream := tar.extractfile(member)):
-                    yield self._copy(stream, f"{source.name}/{name}")
+        with source.open() as packed:
+            metered: Any = _Metered(packed, self.packed)
+            with tarfile.open(fileobj=metered, mode="r|") as archive:
+                for member in archive:
+                    name = self._admit(member.name, member.size) if member.isfile() else ""
+                    if name and (stream := archive.extractfile(member)):
+                        yield self._copy(stream, f"{source.name}/{name}")
+                # tarfile takes a cut between two members for the end.
+                if metered.size < archive.offset + tarfile.BLOCKSIZE:
+                    raise EOFError("it has no end mark")
+            while metered.read(1 << 20):  # up to the checksum
+                pass
 
     def _admit(self, name: str, size: int) -> str:
         """The name under which to read a member, or nothing if it is no text."""
@@ -179,10 +182,11 @@ class _Unpacker:
 class _Metered:
     """Counts what tarfile reads, since it holds a header of any length in memory."""
 
-    def __init__(self, stream: IO[bytes], unpacker: _Unpacker) -> None:
-        self.stream, self.packed, self.size = stream, unpacker.packed, 0
+    def __init__(self, stream: IO[bytes], packed: int) -> None:
+        self.stream, self.packed, self.size = stream, packed, 0
 
     def read(self, size: int) -> bytes:
-        self.size += size
+        data = self.stream.read(size)
+        self.size += len(data)
         check_expansion(self.packed, self.size)
-        return self.stream.read(size)
+        return data

@@ -26,7 +26,7 @@ def map_in_order(
     function: Callable[[T], R], tasks: Iterable[T], *, workers: int | None, fork: bool
 ) -> Iterator[R]:
     """Like `map`. A few tasks are done in this process, which costs less than starting others."""
-    workers = workers or cores()
+    workers = max(workers or cores(), 1)
     fork = fork and sys.platform == "linux"
     tasks = iter(tasks)
     ahead = list(islice(tasks, workers + 2))

@@ -82,7 +82,9 @@ def map_sources(
     Pass `fork=False` from a process that has threads or database connections; `function` must
     then be picklable.
     """
-    total, done = sum(source.size for source in sources), 0
+    # Text shrinks to about a quarter.
+    total = sum(s.size * (1 if s.name == str(s.plain_name) else 4) for s in sources)
+    done = 0
     with tempfile.TemporaryDirectory(prefix="acrostica-") as scratch:
         batches = _batches(_portions(sources, Path(scratch), report))
         task = partial(_read_batch, function, language)
@@ -90,8 +92,10 @@ def map_sources(
             report.merge(found)
             done += size
             if progress:
-                progress(done, max(done, total))
+                progress(done, max(done + 1, total))
             yield from results
+    if progress and done:
+        progress(done, done)
 
 
 @dataclass(frozen=True, slots=True)
@@ -139,8 +143,12 @@ def _read_batch(
         with report.attempt(portion.sources[0]):
             try:
                 works = [work for work in portion.read(report) if work.table]
+            except Refusal:
+                raise
             except (MemoryError, RecursionError) as error:
                 raise Refusal("The file is too large or too deeply nested to read.") from error
+            except Exception as error:  # one strange file must not cost a long import
+                raise Refusal(f"The reader failed on it, with {error!r}.") from error
             set_languages(works, language)
             if works:
                 readings.append(Reading(portion.sources, works))

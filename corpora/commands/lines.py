@@ -52,7 +52,7 @@ def _as_jsonl(works: list[Work]) -> bytes:
     for work in works:
         for document, lines in _documents(work):
             for index, line in enumerate(lines, document.first_line):
-                row = {
+                row: dict[str, object] = {
                     "document": document.title,
                     "text": line.text,
                     "kind": _KINDS[line.kind],

@@ -6,9 +6,10 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from unicodedata import normalize
 
 from acrostica.errors import Refusal
-from corpora.formats.plain.decoding import decode, with_newlines
+from corpora.formats.plain.decoding import decode, tidied
 from corpora.formats.plain.layout import NOT_UTF8, lay_out
 from corpora.source import MAX_TEXT, Report, Source, check_expansion
 from corpora.work import Document, Work
@@ -66,11 +67,13 @@ class Pages:
     data: bytes | None = None  # unless it can be read from the file
 
     def read(self, report: Report) -> Iterator[Work]:
-        name, keys = self.sources[0].name, set()
+        name = self.sources[0].name
+        keys: set[str] = set()
         try:
             data = self._bytes()
             pages = _json_pages(data) if data[:100].lstrip().startswith(b"{") else _doc_pages(data)
             for number, url, title, body in pages:
+                title = normalize("NFC", title)
                 # Ids alone repeat where the output of several wikis shares a file.
                 key = f"{name}#{number} {title}"
                 while key in keys:
@@ -91,7 +94,7 @@ class Pages:
         if data.startswith(_UTF16):
             data = decode(data).encode()
         if b"\r" in data or b"\0" in data:
-            data = with_newlines(data.decode()).encode()
+            data = tidied(data.decode()).encode()
         return data.removeprefix(_BOM)
 
 
@@ -121,7 +124,7 @@ def _json_pages(data: bytes) -> Iterator[tuple[str, str, str, bytes]]:
     for line in filter(bytes.strip, data.split(b"\n")):
         try:
             page = json.loads(line)
-            title, text = with_newlines(page["title"]), with_newlines(page["text"])
+            title, text = tidied(page["title"]), tidied(page["text"])
         except (ValueError, TypeError, KeyError, AttributeError) as error:
             opening = line[:40].decode(errors="replace")
             raise Refusal(f"The line that begins {opening} is not a page in JSON.") from error
@@ -133,7 +136,8 @@ def _json_pages(data: bytes) -> Iterator[tuple[str, str, str, bytes]]:
 
 
 def _unescape(body: bytes) -> bytes:
-    pieces, done, at = [], 0, body.find(b"&")
+    pieces: list[bytes] = []
+    done, at = 0, body.find(b"&")
     while at >= 0:
         if entity := _ENTITY.match(body, at):
             pieces += body[done:at], html.unescape(entity[0].decode()).encode()

@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Iterator
+from unicodedata import normalize
 
 from acrostica.errors import Refusal
-from corpora.formats.plain.decoding import decode, encoding_of, with_newlines
+from corpora.formats.plain.decoding import decode, encoding_of, tidied
 from corpora.formats.plain.gutenberg import unwrap
 from corpora.formats.plain.layout import lay_out
 from corpora.language import code_of
@@ -31,14 +32,14 @@ def read(source: Source, report: Report) -> Iterator[Work]:
     if markup := _MARKUP.match(text[:2000]):
         raise NotText(f"This is {markup.lastgroup} of a kind that cannot be read as a text.")
     name = source.plain_name
-    if name.suffix.lower() in (".xml", ".json", ".html") and text.lstrip()[:1] in "<[{":
+    if name.suffix.lower() in (".xml", ".json", ".jsonl", ".ndjson", ".html", ".htm"):
         raise NotText("This is neither TEI, a MediaWiki dump nor the output of wikiextractor.")
     title = name.stem if name.suffix[1:].isalpha() else name.name
     yield read_string(text, key=source.name, title=title)
 
 
 def read_string(text: str, *, key: str, title: str) -> Work:
-    text, stated, author, language, licence = unwrap(with_newlines(text))
+    text, stated, author, language, licence = unwrap(tidied(text))
     if front := _FRONT_MATTER.match(text):  # as in Markdown
         pairs = (line.partition(":") for line in front[1].splitlines())
         fields = {name.lower(): value.strip(" \"'") for name, _, value in pairs}
@@ -48,5 +49,5 @@ def read_string(text: str, *, key: str, title: str) -> Work:
     data, table = lay_out(text.encode(errors="replace"))
     if not table:
         raise Refusal("There is no text in it.")
-    title = stated or title
+    title = normalize("NFC", stated or title)
     return Work(key, title, data, table, [Document(title)], code_of(language), author, "", licence)

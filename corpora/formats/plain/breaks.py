@@ -4,15 +4,18 @@ import numpy as np
 
 from acrostica.compiled import inlined, kernel
 from corpora.formats.plain.characters import (
-    LETTERS,
+    DIGIT,
     LOWER,
     NON_LETTERS,
+    SIGNS,
     STOP,
     Bytes,
     Lines,
     byte,
     code_at,
     skip,
+    sort_at,
+    wide,
 )
 from corpora.formats.plain.kinds import PRINTED, VERSE, is_full, joined
 from corpora.formats.plain.rows import MARGIN
@@ -27,7 +30,7 @@ from corpora.formats.plain.shapes import (
     SPEAKER,
     SPOKEN,
 )
-from corpora.formats.plain.words import DIVISION, meaning_of, read_word
+from corpora.formats.plain.words import DIVISION, meaning_of, read_word, roman_end
 from corpora.work import Break
 
 STANZA, POEM = Break.STANZA.value, Break.POEM.value
@@ -104,13 +107,14 @@ def _break_of_heading(text: Bytes, lines: Lines, index: int) -> int:
             if lines[other].role == NUMERAL and not blocks and line.gap < 3:
                 return STANZA
         return POEM
-    end = np.int64(line.last)
-    second = skip(text, skip(text, np.int64(line.letter), end, LETTERS), end, NON_LETTERS)
-    word, after, _, _ = read_word(text, second)
-    divides = meaning_of(line.word) == DIVISION or (
-        meaning_of(word) == DIVISION and after + 2 > end
-    )
-    return Break.SECTION.value if line.role == SECTION or divides else POEM
+    at, end, divides = wide(line.letter), wide(line.last), line.role == SECTION
+    while at < end:  # "Second Part", "Inferno, Canto I"
+        word, after, _, _ = read_word(text, at)
+        at = skip(text, after, end, SIGNS)
+        if meaning_of(word) == DIVISION:
+            divides |= at == end or roman_end(text, at) > at or sort_at(text, at)[0] == DIGIT
+        at = skip(text, at, end, NON_LETTERS)
+    return Break.SECTION.value if divides else POEM
 
 
 @kernel
@@ -126,7 +130,7 @@ def mark_set_off(text: Bytes, lines: Lines) -> None:
                         lines[inner].flags |= SET_OFF
             count = telling = 0
         if line.flags & SPACED and line.role == BODY:
-            code, after = code_at(text, np.int64(line.letter))
+            code, after = code_at(text, wide(line.letter))
             sign = code_at(text, after + (byte(text, after) == 32))[0]
             if sign in (39, 46, 0x2019, 0x2BC):  # L'amour, M. Homais
                 continue

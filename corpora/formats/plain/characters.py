@@ -9,6 +9,8 @@ from acrostica.compiled import inlined, kernel
 
 Bytes = NDArray[np.uint8]
 Lines = NDArray[Any]  # rows of shapes.SHAPE
+# Numba compiles a function again for each width of integer that it is given.
+wide: Any = np.int64
 
 # Sorts of character. Those from CASELESS up are letters.
 OTHER, SPACE, DIGIT, STOP, PAUSE, DASH, QUOTE, ACCENT, CASELESS, LOWER, UPPER = range(11)
@@ -39,7 +41,7 @@ SORTS = _sorts()
 
 @inlined
 def byte(text: Bytes, at: int) -> int:
-    return np.int64(text[np.uint64(at)])  # type: ignore[return-value]  # unsigned: no wrap-around
+    return wide(text[np.uint64(at)])  # unsigned: no wrap-around
 
 
 @inlined
@@ -84,8 +86,7 @@ def skip(text: Bytes, at: int, end: int, sorts: int) -> int:
 
 
 # Sets for `skip`. As NumPy integers they spare Numba a compilation for each value.
-SPACES = np.int64(1 << SPACE)
-DIGITS = np.int64(1 << DIGIT)
-LETTERS = np.int64(1 << ACCENT | 1 << CASELESS | 1 << LOWER | 1 << UPPER)
-NON_LETTERS = np.int64((1 << CASELESS) - 1)
+SPACES = wide(1 << SPACE)
+DIGITS = wide(1 << DIGIT)
+NON_LETTERS = wide((1 << CASELESS) - 1)
 SIGNS = NON_LETTERS & ~DIGITS

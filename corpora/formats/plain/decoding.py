@@ -42,8 +42,8 @@ def _is_damaged_utf8(data: bytes) -> bool:
     return len(text) - len(text.encode("ascii", "ignore")) > 3 * damaged > 0
 
 
-def with_newlines(text: str) -> str:
-    """The text with LF for every kind of line end, and without NUL, which Postgres refuses."""
+def tidied(text: str) -> str:
+    """The text with one kind of line end and of space, and without NUL, which Postgres refuses."""
     for end in _LINE_ENDS:
         text = text.replace(end, "\n")
-    return text.replace("\0", "")
+    return text.replace("\xa0", " ").replace("\0", "")

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 _REACH = 40_000  # characters from either end of the file within which the wrapping lies
 _START = re.compile(
-    r"^\W*\*\*\* ?START OF (?:THE|THIS) (?:COPYRIGHTED )?PROJECT GUTENBERG[^*]{0,300}.*\n"
+    r"^ *\*{3,} ?START OF (?:THE|THIS) (?:COPYRIGHTED )?PROJECT GUTENBERG[^*]{0,300}.*\n"
     r"|^\W?\*END\W+THE SMALL PRINT.*\n",
     re.MULTILINE,
 )
@@ -16,8 +16,8 @@ _END = re.compile(
 )
 _CREDIT = re.compile(
     r"\s*(?:(?:Produced|Transcribed|Scanned|Prepared) (?:by|from)\b"
-    r"|(?:.+\n){0,12}?.*(?:Project Gutenberg|Proofread|\be-?text|https?://))(?:.*\S.*\n?|.*\n)"
-    r"(?:.*\S.*\n)*",
+    r"|(?: *\S.*\n){0,12}?.*(?:Project Gutenberg|Proofread|\be-?text|https?://))"
+    r".*\n(?: *\S.*\n)*",
     re.IGNORECASE,
 )
 _FIELD = re.compile(r"^(Title|Author|Language): *(.+(?:\n +\S.*)*)", re.MULTILINE)

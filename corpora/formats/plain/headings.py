@@ -2,8 +2,6 @@
 
 from typing import Any
 
-import numpy as np
-
 from acrostica.compiled import inlined, kernel
 from corpora.formats.plain.characters import (
     CASELESS,
@@ -16,6 +14,7 @@ from corpora.formats.plain.characters import (
     Bytes,
     Lines,
     byte,
+    wide,
 )
 from corpora.formats.plain.kinds import LONG, PARAGRAPH, VERSE, joined
 from corpora.formats.plain.rows import MARGIN
@@ -99,7 +98,7 @@ def find_lists(text: Bytes, lines: Lines) -> None:
 def _are_titles(text: Bytes, lines: Lines) -> bool:
     titles = 0
     for line in lines:
-        words, titled, _, _ = survey(text, np.int64(line.start), np.int64(line.end))
+        words, titled, _, _ = survey(text, wide(line.start), wide(line.end))
         titles += titled and words > 1 and not line.flags & CAPITALS
     return 5 * titles >= 3 * len(lines)
 
@@ -125,7 +124,7 @@ def find_titles(text: Bytes, lines: Lines) -> None:
             line.role = _alone(text, lines, index)
         elif line.kind == VERSE and line.ending != PAUSE and line.case != LOWER:
             if follows and above.ending == STOP and 5 * line.width < 3 * above.width:
-                words, titled, year, _ = survey(text, np.int64(line.first), np.int64(line.last))
+                words, titled, year, _ = survey(text, wide(line.first), wide(line.last))
                 signed = titled and words > 1 and not leads and not _exclaims(text, line)
                 short = 3 * line.width < 2 * lines[index - 2].width
                 if (signed and short) or (
@@ -136,7 +135,7 @@ def find_titles(text: Bytes, lines: Lines) -> None:
                 opens = line.gap > 1 or above.role >= HEADING or above.kind == PARAGRAPH
                 shortest = min(below.width, lines[index + 2].width, lines[index + 3].width)
                 short = opens and 5 * line.width < 3 * shortest
-                if short and survey(text, np.int64(line.start), np.int64(line.end))[1]:
+                if short and survey(text, wide(line.start), wide(line.end))[1]:
                     line.role = HEADING
 
 
@@ -149,7 +148,7 @@ def _alone(text: Bytes, lines: Lines, index: int) -> int:
         return BODY
     if line.kind != VERSE and line.ending != CASELESS and line.width > 36 and not poem_follows:
         return BODY
-    words, titled, year, pause = survey(text, np.int64(line.first), np.int64(line.last))
+    words, titled, year, pause = survey(text, wide(line.first), wide(line.last))
     opener, closer = byte(text, line.start), byte(text, line.end - 1)
     if closer == ord("."):
         closer = byte(text, line.end - 2)

@@ -20,6 +20,7 @@ from corpora.formats.plain.characters import (
     Bytes,
     Lines,
     byte,
+    wide,
 )
 from corpora.formats.plain.rows import MARGIN
 from corpora.formats.plain.shapes import BODY, CAPITALS, HYPHEN, TURNED
@@ -75,7 +76,7 @@ def is_full(text: Bytes, lines: Lines, index: int) -> int:
         margin = max(margin, reach if reach <= 2 * line.width else 0)
     margin = max(margin, min(below.width + below.indent, LONG))
     room = margin - line.width - line.indent
-    at = np.int64(below.start)
+    at = wide(below.start)
     while room > 0 and byte(text, at) > 32:
         room -= byte(text, at) & 0xC0 != 0x80
         at += 1
@@ -89,7 +90,7 @@ def _as_printed(text: Bytes, lines: Lines, index: int) -> int:
     if line.width > 125 or line.flags & TURNED:
         return min(by_width, -20)
     if not joined(line, below):
-        return max(by_width // 2, 0)
+        return max(by_width // 2, 0) + (not joined(lines[index - 1], line))
     capital = below.case == UPPER
     if capital & (line.width < 50) & (line.case == UPPER):  # most verse: look no further
         return by_width - 26 + 14 * (line.ending == STOP)

@@ -2,8 +2,6 @@
 
 from typing import Any
 
-import numpy as np
-
 from acrostica.compiled import inlined, kernel
 from corpora.formats.plain.characters import (
     CASELESS,
@@ -24,6 +22,7 @@ from corpora.formats.plain.characters import (
     byte,
     skip,
     sort_at,
+    wide,
 )
 from corpora.formats.plain.rows import MARGIN
 from corpora.formats.plain.shapes import (
@@ -31,6 +30,7 @@ from corpora.formats.plain.shapes import (
     CAPITAL_WORD,
     CAPITALS,
     HEADING,
+    LOOSE_START,
     NUMERAL,
     SECTION,
     SPACED,
@@ -49,7 +49,7 @@ from corpora.formats.plain.words import (
     survey,
 )
 
-_BETWEEN = np.int64(1 << SPACE | 1 << STOP | 1 << PAUSE)
+_BETWEEN = wide(1 << SPACE | 1 << STOP | 1 << PAUSE)
 
 
 @kernel
@@ -63,13 +63,13 @@ def find_labels(text: Bytes, lines: Lines, names: Any, recurs: Any) -> None:
         fresh = parted(line) | (above.ending == STOP) | (above.role != BODY)
         if not (fresh | (line.flags & (CAPITAL_WORD | SPACED) != 0) | (line.width < 16)):
             continue
-        line.word, after, length, capitals = read_word(text, np.int64(line.letter))
+        line.word, after, length, capitals = read_word(text, wide(line.letter))
         meaning = meaning_of(line.word)
         plain = byte(text, after) == 32 and line.width > 24 and line.indent < 4
         if plain and (length == 1 or not capitals) and not (meaning or line.flags & CAPITALS):
             continue
-        if capitals and roman_end(text, np.int64(line.letter)) == after:
-            if skip(text, after, np.int64(line.last), SIGNS) == line.last:
+        if capitals and roman_end(text, wide(line.letter)) == after:
+            if skip(text, after, wide(line.last), SIGNS) == line.last:
                 # Letters that stand alone, one under another, are no numerals.
                 below = lines[index + 1]
                 under = not parted(line) and above.width <= 2 and above.role == BODY
@@ -106,7 +106,7 @@ def _unnumber_first(text: Bytes, lines: Lines, second: int) -> None:
     """Only a later numeral shows that "I." was one."""
     for index in range(second - 1, max(second - 200, MARGIN - 1), -1):
         line = lines[index]
-        after = np.int64(line.letter + 1)
+        after = wide(line.letter + 1)
         if line.role == BODY and byte(text, after - 1) == 73 and _is_numbered(text, line, after):
             _begin_at(text, line, after + 1)
             return
@@ -114,18 +114,18 @@ def _unnumber_first(text: Bytes, lines: Lines, second: int) -> None:
 
 @kernel
 def _begin_at(text: Bytes, line: Any, at: int) -> None:
-    start = skip(text, at, np.int64(line.end), SPACES)
-    letter = skip(text, start, np.int64(line.end), NON_LETTERS)
+    start = skip(text, at, wide(line.end), SPACES)
+    letter = skip(text, start, wide(line.end), NON_LETTERS)
     if letter < line.end:
-        line.width = line.width * np.int64(line.end - start) // (line.end - line.start)
-        line.start, line.letter, line.flags = start, letter, line.flags & ~SPACED
+        line.width = line.width * wide(line.end - start) // (line.end - line.start)
+        line.start, line.letter, line.flags = start, letter, line.flags & ~(SPACED | LOOSE_START)
         line.opening, line.case = sort_at(text, start)[0], sort_at(text, letter)[0]
 
 
 @kernel
 def _heads(text: Bytes, lines: Lines, index: int, after: int, meaning: int) -> bool:
     """Whether a line that begins with "Chapter" or "Envoi" is a heading."""
-    line, below, last = lines[index], lines[index + 1], np.int64(lines[index].last)
+    line, below, last = lines[index], lines[index + 1], wide(lines[index].last)
     at = skip(text, after, last, SIGNS)
     if at == last:
         return line.ending != PAUSE or meaning == TITLE
@@ -135,7 +135,7 @@ def _heads(text: Bytes, lines: Lines, index: int, after: int, meaning: int) -> b
     if numeral > at and byte(text, after) != ord(","):
         sort, _ = sort_at(text, skip(text, numeral, last, SPACES))
         return sort != LOWER and byte(text, numeral) != ord(",") or numeral == last
-    words, titled, _, pause = survey(text, np.int64(line.start), last)
+    words, titled, _, pause = survey(text, wide(line.start), last)
     apart = parted(below) and (parted(line) or lines[index - 1].role != BODY)
     short = words <= 3 and not pause and line.ending != PAUSE
     return short and (apart or (titled and meaning == DIVISION))
@@ -171,7 +171,7 @@ def _name_end(text: Bytes, lines: Lines, index: int, after: int, capitals: bool)
         return line.last if opens and below.width >= max(line.width + 8, 16) else 0
     if capitals and byte(text, after) == ord(",") and line.width < 70 and line.ending == STOP:
         return line.last  # HORACE, à Camille.
-    sort, _ = sort_at(text, skip(text, sign, np.int64(end), SPACES))
+    sort, _ = sort_at(text, skip(text, sign, wide(end), SPACES))
     if sort_at(text, sign)[0] not in (SPACE, DASH) or sort in (STOP, PAUSE, DIGIT):
         return 0
     if pointed:
@@ -184,13 +184,13 @@ def _name_end(text: Bytes, lines: Lines, index: int, after: int, capitals: bool)
 def _find_speakers(text: Bytes, lines: Lines, names: Any, recurs: Any) -> None:
     """A speaker's name comes back, is not a word that opens sentences, and takes turns."""
     for this in range(len(names)):
-        index, line, again = names[this], lines[names[this]], 0
+        index, line, again = wide(names[this]), lines[names[this]], 0
         for other in range(max(this - 12, 0), min(this + 13, len(names))):
             rival = lines[names[other]]
             # Many books set the first word of every poem in capitals.
-            opens_poem = rival.gap > 1 or lines[names[other] - 1].role != BODY
+            openings = _opens_poem(lines, index) and _opens_poem(lines, wide(names[other]))
             near = other != this and abs(names[other] - index) < 200
-            again += near and rival.word == line.word and not (opens_poem and _bare(text, rival))
+            again += near and rival.word == line.word and not (openings and _bare(text, rival))
         if again:
             for other in range(max(index - 150, 0), min(index + 150, len(lines))):
                 again -= lines[other].word == line.word and not lines[other].name_end
@@ -217,9 +217,14 @@ def _find_speakers(text: Bytes, lines: Lines, names: Any, recurs: Any) -> None:
         line = lines[index]
         if line.flags & SPOKEN:
             if line.name_end < line.last:
-                _begin_at(text, line, np.int64(line.name_end))
+                _begin_at(text, line, wide(line.name_end))
             if line.start < line.name_end:
                 line.role, line.flags = SPEAKER, line.flags & ~SPOKEN
+
+
+@inlined
+def _opens_poem(lines: Lines, index: int) -> bool:
+    return lines[index].gap > 1 or lines[index - 1].role != BODY
 
 
 @inlined
@@ -234,5 +239,5 @@ def _evident(text: Bytes, lines: Lines, index: int) -> bool:
     line = lines[index]
     if line.name_end == line.last:
         return line.flags & CAPITALS != 0 and line.gap < 2 and not parted(lines[index + 1])
-    capitals = read_word(text, np.int64(line.letter))[3]
+    capitals = read_word(text, wide(line.letter))[3]
     return (capitals or byte(text, line.start) == ord("_")) and not _bare(text, line)

@@ -8,7 +8,7 @@ import numpy as np
 from acrostica.compiled import inlined, kernel
 from acrostica.errors import Refusal
 from corpora.formats.plain.breaks import mark_set_off, set_breaks
-from corpora.formats.plain.characters import STOP, Bytes, Lines
+from corpora.formats.plain.characters import STOP, Bytes, Lines, wide
 from corpora.formats.plain.headings import find_capital_headings, find_lists, find_titles
 from corpora.formats.plain.kinds import LONG, VERSE, choose_kinds, close_up
 from corpora.formats.plain.labels import find_labels
@@ -100,7 +100,7 @@ def _pack(lines: Lines, rows: Any) -> tuple[int, bool]:
     count, turned = 0, False
     for index in range(MARGIN, len(lines) - MARGIN):
         line = lines[index]
-        start, end, kind = line.start, line.end, np.int64(line.kind)
+        start, end, kind = line.start, line.end, wide(line.kind)
         if line.role != BODY:
             start, end = line.first, line.last
             kind = Kind.SPEAKER.value if line.role == SPEAKER else Kind.HEADING.value

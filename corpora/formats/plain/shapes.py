@@ -14,6 +14,7 @@ from corpora.formats.plain.characters import (
     LOWER,
     NON_LETTERS,
     OTHER,
+    PAUSE,
     QUOTE,
     SIGNS,
     SPACE,
@@ -26,6 +27,7 @@ from corpora.formats.plain.characters import (
     skip,
     sort_at,
     sort_before,
+    wide,
 )
 from corpora.formats.plain.rows import MARGIN
 from corpora.formats.plain.words import NOTE, meaning_of, read_word
@@ -82,7 +84,7 @@ def _mark_end(text: Bytes, at: int, end: int) -> int:
 @kernel
 def _open(text: Bytes, line: Any) -> None:
     """Step over the numbers, marks and signs before the first letter."""
-    at, end = np.int64(line.first), np.int64(line.last)
+    at, end = wide(line.first), wide(line.last)
     while at < end:
         b = byte(text, at)
         after = at + 1 if b == ord("|") else _mark_end(text, at, end)
@@ -111,7 +113,7 @@ def _open(text: Bytes, line: Any) -> None:
 @kernel
 def _close(text: Bytes, line: Any) -> None:
     """Step back over line numbers, note marks and quotes to the punctuation."""
-    end = np.int64(line.last)
+    end = wide(line.last)
     while end > line.letter:
         at = end
         if sort_before(text, at)[0] == DIGIT:
@@ -145,7 +147,7 @@ def _close(text: Bytes, line: Any) -> None:
 @kernel
 def _note_end(text: Bytes, rows: Any, row: int, line: Any) -> int:
     """The last row of an [Illustration] or [Footnote 1: …] that begins here, else -1."""
-    word, after, _, _ = read_word(text, np.int64(line.letter))
+    word, after, _, _ = read_word(text, wide(line.letter))
     if meaning_of(word) != NOTE or line.case != UPPER:
         return -1
     depth = 1
@@ -156,10 +158,8 @@ def _note_end(text: Bytes, rows: Any, row: int, line: Any) -> int:
                 break
             depth += (b == ord("[")) - (b == ord("]"))
             if depth == 0:
-                return (
-                    last if skip(text, at, np.int64(rows[last, 0]), SIGNS) == rows[last, 0] else -1
-                )
-        after = np.int64(rows[last, 0])
+                return last if skip(text, at, wide(rows[last, 0]), SIGNS) == rows[last, 0] else -1
+        after = wide(rows[last, 0])
         if byte(text, line.letter) == ord("E"):  # [Exit. is seldom closed
             break
     return row
@@ -189,7 +189,7 @@ def measure(text: Bytes, rows: Any, lines: Lines) -> int:
         _reset(lines[index], 0, EDGE)
     count, gap, before, resume, end = MARGIN, 9, 0, 0, MARGIN - 1
     for row in range(len(rows)):
-        at, end, width = end + 1, np.int64(rows[row, 0]), np.int64(rows[row, 1])
+        at, end, width = end + 1, wide(rows[row, 0]), wide(rows[row, 1])
         if row < resume:
             continue
         last, indent = end, 0
@@ -221,7 +221,7 @@ def measure(text: Bytes, rows: Any, lines: Lines) -> int:
                     mark = Break.STANZA if skip(text, at, last, SIGNS) < last else Break.POEM
                     before = max(before, (Break.LACUNA if sort == STOP else mark).value)
                 continue
-            sort, after = sort_at(text, np.int64(line.letter))
+            sort, after = sort_at(text, wide(line.letter))
         line.case = sort
         note = _note_end(text, rows, row, line) if byte(text, line.start) == ord("[") else -1
         if note >= 0:
@@ -230,7 +230,7 @@ def measure(text: Bytes, rows: Any, lines: Lines) -> int:
                 resume += 1  # the blank lines around a note count once
             continue
         line.ending = min(ending, CASELESS)
-        if not (1 << ending) & (1 << STOP | 1 << STOP + 1 | 7 << CASELESS):
+        if (ending < CASELESS) & (ending != STOP) & (ending != PAUSE):
             _close(text, line)
 
         if sort == CASELESS and _ends_biblical_verse(text, last):
