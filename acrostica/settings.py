@@ -187,7 +187,10 @@ SPECTACULAR_SETTINGS = {
     "VERSION": __version__,
     "SCHEMA_PATH_PREFIX": "/api/v1",
     "COMPONENT_SPLIT_REQUEST": True,
-    "ENUM_NAME_OVERRIDES": {"PickingEnum": "annotation.models.campaigns.Method"},
+    "ENUM_NAME_OVERRIDES": {
+        "PickingEnum": "annotation.models.campaigns.Method",
+        "MethodEnum": "detection.options.METHODS",
+    },
     "SERVE_INCLUDE_SCHEMA": False,
     "SWAGGER_UI_DIST": "SIDECAR",
     "SWAGGER_UI_FAVICON_HREF": "SIDECAR",

@@ -2,6 +2,7 @@ import logging
 from typing import Any
 
 from django import forms
+from django.conf import settings
 from django.contrib.auth import forms as auth
 from django.http import HttpRequest
 
@@ -49,6 +50,8 @@ class NewAccountForm(auth.UserCreationForm):
         super().__init__(*args, **kwargs)
         self.fields["password1"].help_text = PASSWORD_HELP
         self.fields["password2"].help_text = ""
+        if not settings.SENDS_EMAIL:
+            del self.fields["email"]
 
 
 class NewPasswordForm(auth.SetPasswordForm):

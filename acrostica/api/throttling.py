@@ -12,7 +12,7 @@ class Throttle(BaseThrottle):
 
     def allow_request(self, request: Request, view: Any) -> bool:
         key = f"requests:{request.user.pk or self.get_ident(request)}:{time.time() // 60}"
-        cache.add(key, 0, timeout=120)
+        cache.get_or_set(key, 0, timeout=120)
         return bool(cache.incr(key) <= settings.REQUESTS_A_MINUTE)
 
     def wait(self) -> float:

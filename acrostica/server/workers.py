@@ -9,7 +9,8 @@ from typing import Any
 
 from django.db import Error as DatabaseError
 from django.db import connection
-from procrastinate.contrib.django.django_connector import DjangoConnector
+from procrastinate import PsycopgConnector
+from procrastinate.contrib.django.utils import connector_params
 from procrastinate.exceptions import ConnectorException
 
 from acrostica.errors import Refusal
@@ -28,8 +29,10 @@ class Worker(Child):
     def _work(self) -> None:
         if self.queue == BULK:
             os.nice(5)  # the site and quick jobs go first
+        # The default pool would hold four connections for each process.
+        connector = PsycopgConnector(kwargs=connector_params(), min_size=1, max_size=2)
         try:
-            with app.replace_connector(DjangoConnector().get_worker_connector()):
+            with app.replace_connector(connector):
                 asyncio.run(self._take_jobs())
         except ConnectorException as error:
             raise Refusal(f"The {self.name} lost the database.") from error
