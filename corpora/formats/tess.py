@@ -6,7 +6,7 @@ from statistics import median
 
 from acrostica.errors import Refusal
 from corpora.builder import WorkBuilder
-from corpora.formats.plain.decoding import decode, tidied
+from corpora.formats.plain.decoding import decode, with_newlines
 from corpora.source import Report, Source
 from corpora.work import Break, Kind, Work
 
@@ -20,7 +20,7 @@ def recognises(name: str, head: bytes) -> bool:
 
 
 def read(source: Source, report: Report) -> Iterator[Work]:
-    found = _LINE.findall(tidied(decode(source.read())))
+    found = _LINE.findall(with_newlines(decode(source.read())))
     lines = [(" ".join(tag.split()), text.strip()) for tag, text in found if text.strip()]
     if not any(citation for citation, _ in lines):
         raise Refusal("No line begins with a citation in angle brackets, as Tesserae's lines do.")

@@ -9,7 +9,7 @@ from pathlib import Path
 from unicodedata import normalize
 
 from acrostica.errors import Refusal
-from corpora.formats.plain.decoding import decode, tidied
+from corpora.formats.plain.decoding import decode, with_newlines
 from corpora.formats.plain.layout import NOT_UTF8, lay_out
 from corpora.source import MAX_TEXT, Report, Source, check_expansion
 from corpora.work import Document, Work
@@ -94,7 +94,7 @@ class Pages:
         if data.startswith(_UTF16):
             data = decode(data).encode()
         if b"\r" in data or b"\0" in data:
-            data = tidied(data.decode()).encode()
+            data = with_newlines(data.decode()).encode()
         return data.removeprefix(_BOM)
 
 
@@ -124,7 +124,7 @@ def _json_pages(data: bytes) -> Iterator[tuple[str, str, str, bytes]]:
     for line in filter(bytes.strip, data.split(b"\n")):
         try:
             page = json.loads(line)
-            title, text = tidied(page["title"]), tidied(page["text"])
+            title, text = with_newlines(page["title"]), with_newlines(page["text"])
         except (ValueError, TypeError, KeyError, AttributeError) as error:
             opening = line[:40].decode(errors="replace")
             raise Refusal(f"The line that begins {opening} is not a page in JSON.") from error

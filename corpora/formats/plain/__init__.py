@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from unicodedata import normalize
 
 from acrostica.errors import Refusal
-from corpora.formats.plain.decoding import decode, encoding_of, tidied
+from corpora.formats.plain.decoding import decode, encoding_of, with_newlines
 from corpora.formats.plain.gutenberg import unwrap
 from corpora.formats.plain.layout import lay_out
 from corpora.language import code_of
@@ -39,7 +39,7 @@ def read(source: Source, report: Report) -> Iterator[Work]:
 
 
 def read_string(text: str, *, key: str, title: str) -> Work:
-    text, stated, author, language, licence = unwrap(tidied(text))
+    text, stated, author, language, licence = unwrap(with_newlines(text))
     if front := _FRONT_MATTER.match(text):  # as in Markdown
         pairs = (line.partition(":") for line in front[1].splitlines())
         fields = {name.lower(): value.strip(" \"'") for name, _, value in pairs}

@@ -42,7 +42,7 @@ def _is_damaged_utf8(data: bytes) -> bool:
     return len(text) - len(text.encode("ascii", "ignore")) > 3 * damaged > 0
 
 
-def tidied(text: str) -> str:
+def with_newlines(text: str) -> str:
     """The text with one kind of line end and of space, and without NUL, which Postgres refuses."""
     for end in _LINE_ENDS:
         text = text.replace(end, "\n")
