@@ -9,7 +9,7 @@ from functools import partial
 import django
 from django.core import management
 
-from acrostica.cli import STANDALONE
+from acrostica.cli import SERVER, STANDALONE
 from acrostica.database.connection import connected
 from acrostica.errors import Refusal
 
@@ -21,6 +21,11 @@ BEFORE_MIGRATION = {
     "sqlmigrate",
     "backup",
     "restore",
+}
+# Every command takes these, but they would bury a scholar's options in its help.
+DJANGO_OPTIONS = {
+    *("--version", "--verbosity", "--settings", "--pythonpath"),
+    *("--traceback", "--no-color", "--force-color"),
 }
 
 
@@ -35,6 +40,8 @@ def run_django_command(name: str, arguments: list[str]) -> int:
         # Help and mistyped options end here, before a database is started for them.
         command = management.load_command_class(commands[name], name)
         command._called_from_command_line = True
+        if name in SERVER:
+            command.suppressed_base_arguments = DJANGO_OPTIONS
         command.create_parser("acrostica", name).parse_args(arguments)
     _stop_tidily_on(signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
     needed = name not in WITHOUT_DATABASE

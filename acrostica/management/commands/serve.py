@@ -1,4 +1,3 @@
-import os
 import sys
 from argparse import ArgumentParser
 from functools import partial
@@ -7,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from django.conf import settings
-from django.core.management import CommandError, call_command
+from django.core.management import call_command
 from django.core.management.base import BaseCommand
 
 from acrostica.accounts.links import create_link
@@ -22,6 +21,8 @@ from acrostica.server.supervisor import Child, Supervisor
 from acrostica.server.workers import workers
 from corpora.models import Corpus
 from corpora.parallel import cores
+from detection.options import ScanOptions
+from detection.services.scans import check_scan_options
 
 
 class Command(BaseCommand):
@@ -41,6 +42,8 @@ class Command(BaseCommand):
         if not host.is_loopback and not settings.SITE_URL:
             raise Refusal("To serve other machines, set ACROSTICA_URL to the site's address.")
         web.require_free(str(host), port)
+        if options["language"]:
+            check_scan_options(ScanOptions(language=options["language"]))
         corpora = corpora_for(paths)
         if options["sample"] and not corpora and not Corpus.objects.exists():
             corpora = {"Sample": [SAMPLE]}
@@ -69,7 +72,4 @@ class Command(BaseCommand):
 
 
 def _ingest(paths: list[Path], corpus: str, language: str) -> None:
-    try:
-        call_command("ingest", *map(os.fspath, paths), corpus=corpus, language=language)
-    except CommandError as error:
-        raise Refusal(str(error)) from error
+    call_command("ingest", *map(str, paths), corpus=corpus, language=language, stdout=sys.stderr)
