@@ -14,7 +14,7 @@ from detection.ranker.default import DefaultMethod
 from detection.ranker.describing import Describer
 from detection.ranker.runs import NEVER
 from detection.ranker.shelf import Shelf
-from detection.ranker.strand import NO_CLOSING, NO_OPENING, Edge
+from detection.ranker.strand import PLAIN_EDGE, NO_CLOSING, NO_OPENING, Edge
 from detection.ranker.weighing import Parted
 from detection.ranking import Ranking, check_options, shelves
 
@@ -44,7 +44,7 @@ def _readings(shelf: Shelf, first: int, last: int, options: ScanOptions) -> Iter
         # One letter more, which no word may take, carries the edge after the last.
         at = np.append(chosen, min(chosen[-1] + 1, len(strand) - 1))
         edges, worth = strand.edges[at], worth[at]
-        inner = edges[1:-1] & 7
+        inner = edges[1:-1] & PLAIN_EDGE
         walls = (inner == Edge.LACUNA) | (inner == Edge.START)
         edges[1:-1] = np.where(walls, np.uint8(Edge.POEM), inner) | NO_OPENING | NO_CLOSING
         edges[-1] = (edges[-1] if at[-1] > chosen[-1] else Edge.START) | NO_OPENING

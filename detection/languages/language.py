@@ -23,6 +23,8 @@ class Language:
     same: Mapping[str, str] = field(default_factory=dict)
     # Other ways to spell a hidden word: (regular expression, replacement, how often).
     spellings: tuple[tuple[str, str, float], ...] = ()
+    # In the same form, the cases of a name that a list of names leaves out.
+    declensions: tuple[tuple[str, str, float], ...] = ()
     alphabets: tuple[str, ...] = ROMAN_ALPHABETS  # the orders that an abecedarian may follow
     vowels: str = "aeiouy"
     # Beginnings of the words for an acrostic, and of words with which poets point to one.

@@ -11,5 +11,6 @@ LANGUAGE = Language(
         ("y", "i", 0.2),
         ("(?<=[^aeiou])i", "ei", 0.01),
     ),
+    declensions=(("us$", "o", 0.2), ("us$", "i", 0.2), ("us$", "e", 0.1), ("a$", "ae", 0.3)),
     signposts=("litter", "margin", "signa", "notas", "primis", "aspice"),
 )

@@ -13,13 +13,14 @@ SAMPLE, EVERY = 1200, 400_000  # bytes
 def mismatches(works: Sequence[Work], common: Shares, code: str) -> Iterator[str]:
     """The detector is slow to load, so it sees only samples that lack the common words."""
     usual, unseen = sum(common.values()), EVERY
+    few = sum(len(work.text) for work in works) < EVERY * 2 and len(works) < 100
     for work in works:
         unseen += len(work.text)
-        if unseen >= EVERY or len(works) < 50:
+        if unseen >= EVERY or few:
             middle = max(0, (len(work.text) - SAMPLE) // 2)
             sample = work.text[middle : middle + SAMPLE].decode(errors="ignore").lower()
             words, unseen = WORD.findall(sample), 0
-            if len(words) >= 20 and sum(w in common for w in words) < 0.4 * usual * len(words):
+            if len(words) >= 20 and sum(map(common.__contains__, words)) < 0.4 * usual * len(words):
                 from corpora.language import detect
 
                 if (seen := detect(work)) and seen != code:

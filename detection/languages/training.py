@@ -17,6 +17,7 @@ from detection.languages.model import Model, Shares, shares
 INNER_WORD = re.compile(rf"(?<=[^\W\d_][ ,]|, )({WORD.pattern})")
 NUMERAL = re.compile(r"(?=.{2})x{0,3}(ix|iv|v?i{0,3})")
 MOST_WORDS, MOST_NAMES, MOST_OPENERS, MOST_PAIRS = 250_000, 60_000, 15_000, 100_000
+MUCH_TEXT = 1_000_000  # words
 PAPER_PIECES = 72_900
 
 
@@ -75,8 +76,8 @@ def wordfreq_words(code: str) -> Shares:
 
 def train(tally: Tally, listed: Shares, names: Shares) -> Model:
     """The default method's model. `listed` are words from elsewhere than the texts."""
-    if tally.words:
-        # What no text bears out is mostly abbreviations, above all if it is short.
+    if tally.words.total() > MUCH_TEXT:
+        # What so much text does not bear out is mostly abbreviations, above all if it is short.
         doubt = {1: 0.01, 2: 0.01, 3: 0.01, 4: 0.05}
         listed = {
             word: share * (1 if tally.words[word] > 1 else doubt.get(len(word), 0.3))

@@ -1,7 +1,9 @@
 """From a model's tables of frequencies to the arrays of a Lexicon."""
 
 import json
+import math
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import cache
@@ -20,11 +22,13 @@ from detection.ranker.speller import train_speller
 from detection.ranker.trie import build_trie, quantised
 
 # A hidden word is likelier to be a rare word or a name than a word of running text is, and the
-# last word of a message most of all: (power on word frequencies, share of words, of names).
-INNER = (0.85, 0.55, 0.2)
-LAST = (0.6, 0.35, 0.3)
+# last word of a message most of all: (power on word frequencies, share of words, of names,
+# of set phrases).
+INNER = (0.85, 0.55, 0.2, 0.25)
+LAST = (0.6, 0.35, 0.3, 0.05)
 OWN_WORDS, GREEK_WORDS = 0.3, 0.1  # their shares, where the scholar asks for them
 RAREST_SPELLING = 1e-8
+MOST_PHRASES = 30_000
 LONGEST_WORD = 32
 
 # A word's letters -> [share within a message, share at its end, best share, best spelling]
@@ -45,7 +49,7 @@ def compile_lexicon(
         for piece, share in sorted(model.words.items(), key=lambda entry: entry[1]):
             entries[spell(piece)] = [share, share, share, piece]
     else:
-        for word, (inner, last) in _expected(model, own, greek).items():
+        for word, (inner, last) in _expected(rules, model, own, greek).items():
             for letters, weight in _spellings(rules, spell(word), last):
                 entry = entries.setdefault(letters, [0.0, 0.0, 0.0, word])
                 entry[0] += weight * inner
@@ -105,8 +109,15 @@ def _alphabet(words: Iterable[tuple[str, float]]) -> list[str]:
         for letter in word:
             counts[letter] = counts.get(letter, 0.0) + share
     letters = shares({c: count for c, count in counts.items() if c <= "\uffff"})
-    least = 1e-4 if max(letters.values()) > 0.07 else 1e-7  # an alphabet, or ideographs
-    return [letter for letter, share in letters.items() if share > least]
+    scripts: Shares = defaultdict(float)
+    for letter, share in letters.items():
+        scripts[_script(letter)] += share
+    least = 1e-5 if len(letters) < 1000 else 1e-7  # an alphabet, or ideographs
+    return [c for c, share in letters.items() if share > least and scripts[_script(c)] > 0.05]
+
+
+def _script(letter: str) -> str:
+    return unicodedata.name(letter, "").partition(" ")[0]
 
 
 def _flattened(table: Shares, power: float) -> Shares:
@@ -114,7 +125,7 @@ def _flattened(table: Shares, power: float) -> Shares:
     return {word: share**power / total for word, share in table.items()}
 
 
-def _expected(model: Model, own: Iterable[str], greek: Path | None) -> dict[str, list[float]]:
+def _expected(rules: Language, model: Model, own: Iterable[str], greek: Path | None) -> dict[str, list[float]]:
     """How likely each word is within a hidden message, and at its end."""
     extra = {word.lower(): OWN_WORDS for phrase in own for word in phrase.split()}
     extra = {word: share / len(extra) for word, share in extra.items()}
@@ -122,10 +133,21 @@ def _expected(model: Model, own: Iterable[str], greek: Path | None) -> dict[str,
         for word, share in _flattened(shares(Model.load(greek).words, 60_000), LAST[0]).items():
             for form in romanised(word):
                 extra[form] = extra.get(form, 0.0) + GREEK_WORDS * share
+    names = dict(model.names)
+    for pattern, ending, rate in rules.declensions:
+        for name, share in model.names.items():
+            if (form := _regex(pattern).sub(ending, name)) != name:
+                names[form] = names.get(form, 0.0) + rate * share
+    phrases = {
+        pair: share
+        for pair, share in islice(model.pairs.items(), MOST_PHRASES)
+        if share > 4 * math.prod(model.words.get(word, 1.0) for word in pair.split())
+    }
     expected: dict[str, list[float]] = {}
-    for place, (power, of_words, of_names) in enumerate((INNER, LAST)):
+    for place, (power, of_words, of_names, of_phrases) in enumerate((INNER, LAST)):
         words = _flattened(model.words, power)
-        for weight, table in ((of_words, words), (of_names, model.names or words), (1, extra)):
+        tables = (of_words, words), (of_names, names or words), (of_phrases, phrases), (1, extra)
+        for weight, table in tables:
             for word, share in table.items():
                 expected.setdefault(word, [0.0, 0.0])[place] += weight * share
     return expected

@@ -40,11 +40,6 @@ WORTH = np.array([sum(w for cue, (w, _) in CUES.items() if cue & cues) for cues 
 def find_cues(shelf: Shelf, strand: Strand, starts: Any, stops: Any) -> NDArray[np.uint8]:
     """The cues of each run."""
     lexicon = shelf.lexicon
-    terms = lexicon.language.terms
-    stems = [lexicon.encode(word) for word in (*terms, *lexicon.language.signposts)]
-    table = np.zeros((len(stems), 32), np.uint16)
-    for row, stem in zip(table, stems, strict=True):
-        row[: len(stem)] = stem
     works = shelf.work_of(strand.lines[starts])
     return _cues(
         strand.letters,
@@ -59,8 +54,8 @@ def find_cues(shelf: Shelf, strand: Strand, starts: Any, stops: Any) -> NDArray[
         shelf.ends,
         shelf.rows,
         strand.offsets,
-        table,
-        len(terms),
+        lexicon.cue_stems,
+        len(lexicon.language.terms),
     )
 
 

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from acrostica.compiled import inlined, kernel
-from detection.ranker.strand import Edge
+from detection.ranker.strand import PLAIN_EDGE, Edge
 from detection.ranker.text import Bytes, Symbols
 
 STRETCH = 200  # letters move only within a stretch this long, so local habits stay
@@ -50,7 +50,7 @@ def shuffle(
                     continue
                 filled[:] = 0
                 for at in range(low, min(low + STRETCH, bounds[work + 1])):
-                    edge = edges[at] & 7
+                    edge = edges[at] & PLAIN_EDGE
                     like = 3 * sources[at] + (edge >= Edge.SENTENCE) + (edge == Edge.INSIDE)
                     state, draw = _random(state)
                     slots[like, filled[like]] = count

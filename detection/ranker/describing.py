@@ -11,9 +11,8 @@ from detection.languages.letters import capitals, fold, plain
 from detection.ranker.cues import CUES, WORTH
 from detection.ranker.default import Found
 from detection.ranker.priors import FOR_PAPER
-from detection.ranker.runs import INTRUDING, MISSING, NAMED, WRONG
+from detection.ranker.runs import GARBLED, INTRUDING, MISSING, NAMED, WRONG
 from detection.ranker.shelf import Shelf
-from detection.ranker.strand import Edge
 
 _FAULTS = {
     WRONG: "The letter at {} is taken to be wrong.",
@@ -46,6 +45,8 @@ class Describer:
                 notes.append(
                     _FAULTS[fault & 3].format(work.citation(cells[start + fault // 4].line))
                 )
+        if GARBLED in found.runs.words[span].tolist():
+            notes.append("A part of it does not read as words.")
         first = min(quotation)
         return Acrostic(
             work=work.key,
@@ -99,12 +100,8 @@ class Describer:
         score = float(found.scores[run])
         if priors is FOR_PAPER:
             return {"words": score}
-        edges, bounds = strand.edges[span], found.parted.bounds
-        last = bounds[bounds.searchsorted(span.stop)] == span.stop
-        after = Edge.START if last else strand.edges[span.stop]
-        layout = priors.opening[edges[0]] + priors.closing[after] + priors.crossing[edges[1:]].sum()
         evidence = {
-            "boundaries": float(layout),
+            "boundaries": float(found.runs.layouts[run]),
             "mended lines": faults * priors.fault,
             "cues": float(WORTH[found.cues[run]]),
             "pattern": found.pattern.odds,

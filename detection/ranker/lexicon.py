@@ -70,6 +70,12 @@ class Lexicon:
         at = int(offsets[node])
         return text[at : at + 160].tobytes().partition(b"\n")[0].decode()
 
+    @cached_property
+    def cue_stems(self) -> NDArray[np.uint16]:
+        """The language's terms and then its signposts, each in a row that ends in zeros."""
+        stems = [*self.language.terms, *self.language.signposts]
+        return np.array([(self.encode(stem) + [0] * 32)[:32] for stem in stems], np.uint16)
+
     def encode(self, text: str) -> list[int]:
         return [int(self.symbols[min(ord(c), 0xFFFF)]) for c in self.language.spell(text)]
 

@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from acrostica.compiled import inlined, kernel
 from corpora.work import Kind
+from detection.ranker.lexicon import FOREIGN
 from detection.ranker.shelf import Indices, Shelf
 from detection.ranker.text import Bytes, Symbols, point_at, read_word
 
@@ -143,7 +144,8 @@ def match_names(
                 if stems[at] == keys[mention]:
                     size = size or read_word(text, symbols, offsets[mention], word)[0]
                     length = 0
-                    while length < min(size, high - at) and letters[at + length] == word[length]:
+                    most = min(size, high - at)
+                    while length < most and FOREIGN < letters[at + length] == word[length]:
                         length += 1
                     if length >= max(STEM, size - 2, lengths[at]):
                         share = FROM_TITLE / 4

@@ -13,7 +13,7 @@ from detection.ranker.lexicon import FOREIGN
 from detection.ranker.priors import FOR_PAPER
 from detection.ranker.runs import Floats, Runs, best_runs
 from detection.ranker.shelf import Shelf
-from detection.ranker.strand import Source
+from detection.ranker.strand import PLAIN_EDGE, Source
 from detection.ranker.surprise import TRUST
 from detection.ranker.text import Bytes, Symbols
 from detection.ranker.weighing import Parted
@@ -53,7 +53,7 @@ class PaperMethod:
             firsts = np.arange(runs.starts[run], runs.stops[run] - LONGEST_RUN + 1)
             at = (firsts[:, None] + np.arange(LONGEST_RUN)).ravel()
             bounds = np.arange(0, len(at) + 1, LONGEST_RUN)
-            capped = self._runs(letters[at], worth[at], strand.edges[at] & 7, bounds, -99.0)
+            capped = self._runs(letters[at], worth[at], strand.edges[at] & PLAIN_EDGE, bounds, -99.0)
             best = capped.scores.argmax()
             start, stop = capped.starts[best], capped.stops[best]
             runs.starts[run], runs.stops[run] = at[start], at[stop - 1] + 1

@@ -1,17 +1,20 @@
 """Where acrostics begin and end, and how they go on: natural-log odds."""
 
+from collections.abc import Mapping
+
 import numpy as np
 
 from detection.ranker.runs import NEVER, Floats, Priors
-from detection.ranker.strand import NO_CLOSING, NO_OPENING, Edge
+from detection.ranker.strand import PLAIN_EDGE, NO_CLOSING, NO_OPENING, Edge
 
 # Beginning and ending there, against doing so with a poem; and running across.
 LAYOUT = {
     Edge.RUN_ON: (-6.0, -5.5, 0.0),
     Edge.PAUSE: (-5.0, -4.5, 0.0),
     Edge.SENTENCE: (-4.5, -4.0, 0.0),
-    Edge.STANZA: (-2.0, -2.0, -0.5),
-    Edge.POEM: (0.0, 0.0, -4.0),
+    Edge.STANZA: (-2.8, -2.8, -0.2),
+    Edge.PASSAGE: (-1.5, -1.5, -0.7),
+    Edge.POEM: (0.0, 0.0, -5.0),
     Edge.LACUNA: (-3.0, -3.0, NEVER),
     Edge.START: (0.0, 0.0, NEVER),
     Edge.INSIDE: (NEVER, NEVER, 0.0),
@@ -20,28 +23,34 @@ LAYOUT = {
 NO_LAYOUT = {
     edge: tuple(NEVER if odds == NEVER else 0.0 for odds in row) for edge, row in LAYOUT.items()
 }
+# Missing a boundary by one line, which may be a title, a signature or a refrain.
+ONE_OFF = -3.0
 ANOTHER_WORD = -0.7
 UNKNOWN_WORD = -2.0
 FAULT = -4.5  # about one line in a hundred is miscopied, lost or added
+GARBLE = -4.0  # a stretch too corrupt or too strange to be read as words
 STANDING = 3.0
 LARGEST_MENDED = 64  # among ideographs, a wrong one could stand for too many
 
 
-def _tables(
-    layout: dict[Edge, tuple[float, ...]] | dict[Edge, tuple[float, float, float]],
-) -> list[Floats]:
-    codes = np.arange(2 * NO_CLOSING)
-    opening, closing, crossing = np.array([layout[Edge(code & 7)] for code in codes], np.float32).T
-    opening[codes & NO_OPENING > 0] = closing[codes & NO_CLOSING > 0] = NEVER
-    return [opening.copy(), closing.copy(), crossing.copy()]
+def _tables(layout: Mapping[Edge, tuple[float, ...]]) -> Floats:
+    table = np.full((3, 2 * NO_CLOSING), NEVER, np.float32)
+    for code in range(table.shape[1]):
+        if code & PLAIN_EDGE <= Edge.INSIDE:
+            table[:, code] = layout[Edge(code & PLAIN_EDGE)]
+        table[0, code] += NEVER * bool(code & NO_OPENING)
+        table[1, code] += NEVER * bool(code & NO_CLOSING)
+    return table
 
 
 def for_words(alphabet: int) -> Priors:
-    opening, closing, crossing = _tables(LAYOUT)
-    fault = FAULT if alphabet <= LARGEST_MENDED else NEVER
-    return Priors(opening, closing, crossing, ANOTHER_WORD, UNKNOWN_WORD, fault, STANDING, alphabet)
+    small = alphabet <= LARGEST_MENDED
+    fault, garble = (FAULT, GARBLE) if small else (NEVER, NEVER)
+    return Priors(
+        _tables(LAYOUT), ONE_OFF, ANOTHER_WORD, UNKNOWN_WORD, fault, garble, STANDING, alphabet
+    )
 
 
 # For patterns that weigh each cell themselves, and need no lexicon.
-FOR_CELLS = for_words(0)._replace(another_word=0.0, unknown_word=NEVER, fault=NEVER)
-FOR_PAPER = Priors(*_tables(NO_LAYOUT), 0.0, NEVER, NEVER, -NEVER, 0)  # type: ignore[call-arg]
+FOR_CELLS = Priors(_tables(LAYOUT), ONE_OFF, 0.0, NEVER, NEVER, NEVER, STANDING, 0)
+FOR_PAPER = Priors(_tables(NO_LAYOUT), NEVER, 0.0, NEVER, NEVER, NEVER, -NEVER, 0)

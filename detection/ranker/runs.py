@@ -1,11 +1,17 @@
-"""The dynamic program: the runs of a strand that read best as words."""
+"""The dynamic program: the runs of a strand that read best as words.
 
+The innermost loops index with unsigned numbers, which spares Numba's test for negative ones.
+"""
+
+import heapq
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy import uint64 as u
 from numpy.typing import NDArray
 
 from acrostica.compiled import inlined, kernel
+from detection.ranker.speller import RUNNING
 from detection.ranker.strand import Edge
 from detection.ranker.text import Bytes, Symbols
 from detection.ranker.trie import NO_WORD, STEPS_PER_NAT
@@ -13,24 +19,27 @@ from detection.ranker.trie import NO_WORD, STEPS_PER_NAT
 Floats = NDArray[np.float32]
 NEVER = -1e6
 STEP = 1 / STEPS_PER_NAT
+OPENING, CLOSING, CROSSING = range(3)
 
 # What a word is, where it is no node of the trie.
-SPELT, NAMED = -1, -2
-# How a word was mended. In a word's record, this is followed by the place of the fault.
+SPELT, NAMED, GARBLED = -1, -2, -3
+# How a word was mended.
 WRONG, MISSING, INTRUDING = 1, 2, 3
 SHORTEST_MENDED = 5
-OTHER_ENDING = 2.0  # the cost of giving a name an ending, beside that of its letters
+OTHER_ENDING = 1.0  # the cost of giving a name an ending, beside that of its letters
+# In a garbled stretch, a letter is either noise or follows the one before as in running text.
+NOISE, SIGNAL = np.log(0.36), np.log(0.72)
 
 
 class Priors(NamedTuple):
-    """Log odds, of which the first three are indexed by Edge."""
+    """Log odds. NEVER turns a kind of evidence off."""
 
-    opening: Floats
-    closing: Floats
-    crossing: Floats
+    layout: Floats  # rows OPENING, CLOSING and CROSSING, indexed by Edge
+    one_off: float
     another_word: float
-    unknown_word: float  # NEVER turns the speller off
-    fault: float  # NEVER turns mending off
+    unknown_word: float
+    fault: float
+    garble: float
     standing: float  # a run that scores this much is not merely a part of its neighbour
     alphabet: int
 
@@ -41,13 +50,51 @@ class Runs(NamedTuple):
     starts: NDArray[np.int64]
     stops: NDArray[np.int64]
     scores: NDArray[np.float64]
-    words: NDArray[np.int32]  # at a word's first letter, its node, SPELT or NAMED; else 0
-    faults: NDArray[np.int32]  # at a word's first letter: kind of fault + 4 * its place
+    layouts: NDArray[np.float64]  # the part of each score that is owed to boundaries
+    words: NDArray[np.int32]  # at a word's first letter, its node or SPELT and so on; else 0
+    faults: NDArray[np.int32]  # at a word's first letter: its kind of fault + 4 * the place
 
 
-# The best reading that ends before a letter. Row 0 of the table is for readings that go on, and
-# row 1 for readings that stop there.
-CELL = np.dtype([("score", "f8"), ("start", "i4"), ("word", "i4"), ("fault", "i4")], align=True)
+# What is known at the place before a letter. A reading that reaches it may go on (`inner`) or
+# stop (`last`). Its final word is packed with the score into one number, so that keeping the
+# better of two readings takes no branch: see `_packed`.
+PLACE = np.dtype(
+    [
+        ("inner", "i8"),
+        ("last", "i8"),
+        ("banked", "f8"),  # the worth of the runs that are over by here
+        ("gain", "f4"),  # of the letter: its surprise, less the cost of crossing to it
+        ("opening", "f4"),
+        ("closing", "f4"),
+        ("begins", "i4"),  # the first letter of the best run in which a word starts here
+    ],
+    align=True,
+)
+NOTHING = -(1 << 62)
+LONGEST_WORD = 1023
+UNIT = 1 << 12  # steps of a packed score to one nat
+
+
+@inlined
+def _packed(score: float, length: int, kind: int) -> int:
+    """`kind` is 0 for a word of the trie, 1 to 3 for -SPELT and so on, or 4 + a fault's record."""
+    return np.int64(max(score, NEVER) * UNIT) << 26 | length << 16 | kind  # type: ignore[return-value]
+
+
+@inlined
+def _score(packed: int) -> float:
+    return (packed >> 26) * (1 / UNIT)
+
+
+@inlined
+def _length(packed: int) -> int:
+    return packed >> 16 & LONGEST_WORD
+
+
+@inlined
+def _offer(place: Any, inner: float, last: float, length: int, kind: int) -> None:
+    place.inner = max(place.inner, _packed(inner, length, kind))
+    place.last = max(place.last, _packed(last, length, kind))
 
 
 @kernel
@@ -64,229 +111,233 @@ def best_runs(
     floor: float,
 ) -> Runs:
     """Runs that do not overlap and score at least `floor`, in no order."""
-    size = len(letters)
-    longest = np.max(bounds[1:] - bounds[:-1]) + 1 if size else 1
-    table = np.empty((longest, 2), CELL)
-    before, begins = np.empty(longest, np.float64), np.empty(longest, np.int32)
-    gains, taken = np.empty(longest, np.float64), np.empty(longest, np.bool_)
+    size, longest = len(letters), 0
+    for part in range(len(bounds) - 1):
+        longest = max(longest, bounds[part + 1] - bounds[part])
+    table = np.empty(longest + 1, PLACE)
     words, faults = np.zeros(size, np.int32), np.zeros(size, np.int32)
-    starts, stops = np.empty(size, np.int64), np.empty(size, np.int64)
-    scores = np.empty(size, np.float64)
+    starts, stops, taken = np.empty(size, np.int64), np.empty(size, np.int64), np.zeros(size, np.bool_)
+    scores, layouts = np.empty(size, np.float64), np.empty(size, np.float64)
     count = 0
     for part in range(len(bounds) - 1):
         low, high = bounds[part], bounds[part + 1]
-        length = high - low
-        for at in range(length):
-            gains[at] = surprise[low + at] + priors.crossing[edges[low + at]]
-            table[at + 1, 0].score = table[at + 1, 1].score = NEVER
-            taken[at] = False
-        table[0, 0].score = table[0, 1].score = NEVER
-        _read(
-            letters[low:high],
-            surprise[low:high],
-            edges[low:high],
-            name_lengths[low:high],
-            name_shares[low:high],
-            gains,
-            nodes,
-            speller,
-            priors,
-            table,
-            before,
-            begins,
-        )
-        # First the runs of the best reading of the whole strand, which keeps neighbours apart;
-        # then, best first, what fits between them.
-        pool, resume = 0, length
-        for stop in range(length, 0, -1):
-            cell = table[stop, 1]
-            start = begins[cell.start] if cell.score > NEVER / 2 else 0
-            score = cell.score - before[start]
-            chosen = stop <= resume and before[stop] > before[stop - 1]
-            if chosen:
-                resume = start
-            if score >= floor:
-                gains[pool] = -score + (NEVER if chosen else 0.0)
-                stops[low + pool] = stop
-                pool += 1
-        for stop in stops[low : low + pool][np.argsort(gains[:pool], kind="mergesort")]:
-            cell = table[stop, 1]
-            start, free = begins[cell.start], True
-            for at in range(start, stop):
-                free &= not taken[at]
+        _lay_out(surprise[low:high], edges[low:high], priors, table)
+        names = name_lengths[low:high], name_shares[low:high]
+        _read(letters[low:high], surprise[low:high], *names, nodes, speller, priors, table)
+        for _, stop in _endings(table, high - low, floor):
+            at, packed = stop, table[stop].last
+            start, free = table[stop - _length(packed)].begins, True
+            for letter in range(low + start, low + stop):
+                free &= not taken[letter]
             if not free:
                 continue
-            taken[start:stop] = True
             starts[count], stops[count] = low + start, low + stop
-            scores[count] = cell.score - before[start]
+            scores[count] = _score(packed) + table[stop].closing - table[start].banked
+            layouts[count] = table[start].opening + table[stop].closing
+            for letter in range(low + start, low + stop):
+                taken[letter] = True
+                layouts[count] += priors.layout[CROSSING, edges[letter]] * (letter > low + start)
             count += 1
-            while True:
-                words[low + cell.start], faults[low + cell.start] = cell.word, cell.fault
-                if cell.start == start:
-                    break
-                cell = table[cell.start, 0]
-    return Runs(starts[:count], stops[:count], scores[:count], words, faults)
+            while at > start:
+                length = _length(packed)
+                at -= length
+                words[low + at], faults[low + at] = _word(letters, nodes, low + at, length, packed)
+                packed = table[at].inner
+    return Runs(starts[:count], stops[:count], scores[:count], layouts[:count], words, faults)
 
 
-@inlined
-def _offer(cell: Any, score: float, start: int, word: int, fault: int) -> None:
-    if score > cell.score:
-        cell.score, cell.start, cell.word, cell.fault = score, start, word, fault
+@kernel
+def _lay_out(surprise: Floats, edges: Bytes, priors: Priors, table: NDArray[Any]) -> None:
+    layout, length = priors.layout, len(edges)
+    before = NEVER
+    for at in range(length + 1):
+        place = table[u(at)]
+        edge = edges[u(at)] if at < length else Edge.START.value
+        following = edges[u(at + 1)] if at + 1 < length else Edge.START.value
+        near = priors.one_off if edge <= Edge.SENTENCE else NEVER
+        place.opening = max(layout[OPENING, u(edge)], before + near)
+        place.closing = max(layout[CLOSING, u(edge)], layout[CLOSING, u(following)] + near)
+        place.gain = surprise[u(at)] + layout[CROSSING, u(edge)] if at < length else 0.0
+        place.inner = place.last = NOTHING
+        before = layout[OPENING, u(edge)]
+
+
+@kernel
+def _endings(table: NDArray[Any], length: int, floor: float) -> list[tuple[float, int]]:
+    """Where runs end, in the order in which they may claim their letters.
+
+    First those of the best reading of the whole strand, which keeps neighbours apart; then, best
+    first, whatever may fit between them.
+    """
+    endings, resume = [], length
+    for stop in range(length, 0, -1):
+        place = table[u(stop)]
+        reached = _score(place.last) + place.closing
+        if reached >= floor:
+            start = table[stop - _length(place.last)].begins
+            score = reached - table[start].banked
+            chosen = stop <= resume and place.banked > table[stop - 1].banked
+            resume = start if chosen else resume
+            if score >= floor:
+                endings.append((NEVER * chosen - score, stop))
+    heapq.heapify(endings)
+    return [heapq.heappop(endings) for _ in range(len(endings))]
+
+
+@kernel
+def _word(letters: Symbols, nodes: NDArray[Any], start: int, length: int, packed: int) -> Any:
+    """The node and the fault of a word, found again from its record."""
+    kind = packed & 0xFFFF
+    if 0 < kind < 4:
+        return -kind, 0
+    fault, letter, node = (kind - 4) & 0xFF if kind else 0, (kind - 4) >> 8, 0
+    for at in range(length):
+        if fault and at == fault >> 2:
+            if fault & 3 != INTRUDING:
+                node = nodes[node].base + letter
+            if fault & 3 != MISSING:
+                continue
+        node = nodes[node].base + letters[start + at]
+    return node, fault
 
 
 @kernel
 def _read(
     letters: Symbols,
     surprise: Floats,
-    edges: Bytes,
     name_lengths: Bytes,
     name_shares: Floats,
-    gains: NDArray[np.float64],
     nodes: NDArray[Any],
     speller: Bytes,
     priors: Priors,
     table: NDArray[Any],
-    before: NDArray[np.float64],
-    begins: NDArray[np.int32],
 ) -> None:
-    """Fill the table in one pass.
-
-    `before[n]` becomes the worth of the runs that are over by letter n, and `begins[n]` the first
-    letter of the best run in which a word starts at n.
-    """
-    opening, closing, crossing = priors.opening, priors.closing, priors.crossing
+    """Fill the table in one pass."""
     length = len(letters)
-    # Unknown words in progress, of one, two, three and more letters.
-    spelt1 = spelt2 = spelt3 = spelt4 = NEVER
-    spelt_from = context = 0
+    # Unknown words in progress, of one, two, three and more letters; and a garbled stretch.
+    spelt1 = spelt2 = spelt3 = spelt4 = garbled = NEVER
+    spelt_length = garbled_length = context = 0
     banked = 0.0
-    mending = priors.fault > NEVER / 2
-    promising, possible = opening[Edge.POEM] - 1.0, opening[Edge.STANZA] - 0.5
+    # Mending is dear, so it is tried only from where a run has something in its favour.
+    mending = 0.0 if priors.fault > NEVER / 2 else -NEVER
+    promising = priors.layout[OPENING, Edge.POEM.value] - 1.0 + mending
+    possible = priors.layout[OPENING, Edge.STANZA.value] - 0.1 + mending
     for at in range(length + 1):
-        edge = edges[at] if at < length else Edge.START.value
-        ended = spelt4 - STEP * speller[(context & 0x7FFF) << 5]
-        _offer(table[at, 0], ended - 1.0, spelt_from, SPELT, 0)
-        _offer(table[at, 1], ended, spelt_from, SPELT, 0)
-        table[at, 1].score += closing[edge]
-        banked = max(banked, table[at, 1].score - priors.standing)
-        before[at] = banked
+        place = table[u(at)]
+        ended = spelt4 - STEP * speller[u((context & 0x7FFF) << 5)]
+        _offer(place, ended - 1.0, ended, spelt_length, -SPELT)
+        if garbled_length >= 4:
+            _offer(place, garbled, garbled, garbled_length, -GARBLED)
+        banked = max(banked, _score(place.last) + place.closing - priors.standing)
+        place.banked = banked
         if at == length:
             break
 
-        # `score` leaves out this letter's gain, which holds the cost of crossing to it.
-        score = banked + opening[edge]
-        going_on = table[at, 0].score + priors.another_word + crossing[edge]
-        continued = going_on > score
-        begins[at] = begins[table[at, 0].start] if continued else at
-        score = max(score, going_on)
-        promise = score - banked
-        score += surprise[at] - gains[at]
+        letter, gain, worth = letters[u(at)], place.gain, surprise[u(at)]
+        crossing = gain - worth
+        fresh = banked + place.opening
+        going_on = _score(place.inner) + priors.another_word + crossing
+        begun = table[u(at - _length(place.inner))].begins
+        place.begins = begun if going_on > fresh else at
+        promise = max(fresh, going_on) - banked
+        score = max(fresh, going_on) - crossing  # which the letter's gain holds
 
-        letter, gain = letters[at], gains[at]
         context = (context << 5 | min(letter, 31)) & 0xFFFFF
-        if letter > 31:
-            gain -= surprise[at]  # the speller knows nothing of rare letters
-        if spelt3 > spelt4:
-            spelt4, spelt_from = spelt3, at - 3
-        spelt4 += gain - STEP * speller[context]
-        spelt3 = spelt2 + gain - STEP * speller[context & 0x7FFF]
-        spelt2 = spelt1 + gain - STEP * speller[context & 0x3FF]
-        spelt1 = score + priors.unknown_word + gain - STEP * speller[context & 0x1F]
+        gain = gain if letter <= 31 else crossing  # the speller knows nothing of rare letters
+        longer = spelt4 > spelt3 and spelt_length < LONGEST_WORD
+        spelt_length = spelt_length + 1 if longer else 4
+        spelt4 = (spelt4 if longer else spelt3) + gain - STEP * speller[u(context)]
+        spelt3 = spelt2 + gain - STEP * speller[u(context & 0x7FFF)]
+        spelt2 = spelt1 + gain - STEP * speller[u(context & 0x3FF)]
+        spelt1 = score + priors.unknown_word + gain - STEP * speller[u(context & 0x1F)]
 
-        if name_lengths[at]:
-            _read_name(gains, surprise, table, at, length, name_lengths[at], name_shares[at], score)
+        longer = garbled > score + priors.garble and garbled_length < LONGEST_WORD
+        garbled_length = garbled_length + 1 if longer else 1
+        signal = SIGNAL + gain - STEP * speller[u(RUNNING + (context & 0x3FF))]
+        garbled = (garbled if longer else score + priors.garble) + max(signal, NOISE + crossing)
 
-        mend_from = 99
-        if mending and promise >= possible:
-            mend_from = 0 if promise >= promising else 3
-        node, stop = 0, at
-        base = nodes[0].base
+        if name_lengths[u(at)]:
+            named = score + np.log(name_shares[at])
+            _read_name(letters, speller, table, at, name_lengths[at], named)
+
+        stop, base = at, nodes[0].base
+        reached = score
         while stop < length:
-            if stop - at >= mend_from:
-                _mend(letters, surprise, gains, nodes, priors, table, at, stop, node, score)
-            node = base + letters[stop]
-            found = nodes[node]
-            if found.letter != letters[stop]:
+            found = nodes[u(base + letters[u(stop)])]
+            if found.letter != letters[u(stop)]:
                 break
             base = found.base
-            score += gains[stop]
+            reached += table[u(stop)].gain
             stop += 1
-            if found.inner != NO_WORD:
-                _offer(table[stop, 0], score - STEP * found.inner, at, node, 0)
-                _offer(table[stop, 1], score - STEP * found.last, at, node, 0)
+            offered = NEVER if found.inner == NO_WORD else reached
+            inner, last = offered - STEP * found.inner, offered - STEP * found.last
+            _offer(table[u(stop)], inner, last, stop - at, 0)
+
+        sound = 0 if promise >= promising else 4  # the letters that a fault must follow
+        if promise >= possible and stop - at >= sound:
+            faulty = score + priors.fault
+            _mend(letters, surprise, nodes, priors.alphabet, table, at, sound, faulty)
 
 
 @kernel
 def _read_name(
-    gains: NDArray[np.float64],
-    surprise: Floats,
-    table: NDArray[Any],
-    start: int,
-    length: int,
-    stem: int,
-    share: float,
-    score: float,
+    letters: Symbols, speller: Bytes, table: NDArray[Any], start: int, stem: int, score: float
 ) -> None:
     """A name from the work, as it stands or with an ending of up to three letters."""
-    score += np.log(share) + gains[start : start + stem].sum()
-    for stop in range(start + stem, min(start + stem + 3, length) + 1):
-        if stop > start + stem:
-            score += gains[stop - 1] - surprise[stop - 1] - OTHER_ENDING
-        _offer(table[stop, 0], score - 0.5, start, NAMED, 0)
-        _offer(table[stop, 1], score, start, NAMED, 0)
+    context = 0
+    for at in range(start, min(start + stem + 3, len(letters))):
+        context = (context << 5 | min(letters[at], 31)) & 0xFFFFF
+        length, ending = at + 1 - start, 0.0
+        score += table[at].gain
+        if length > stem:
+            score -= STEP * speller[context]
+            ending = OTHER_ENDING + STEP * speller[(context & 0x7FFF) << 5]
+        if length >= stem:
+            _offer(table[at + 1], score - ending - 0.5, score - ending, length, -NAMED)
 
 
 @kernel
 def _mend(
     letters: Symbols,
     surprise: Floats,
-    gains: NDArray[np.float64],
     nodes: NDArray[Any],
-    priors: Priors,
+    alphabet: int,
     table: NDArray[Any],
     start: int,
-    at: int,
-    parent: int,
+    sound: int,
     score: float,
 ) -> None:
-    """Words from `start` with one fault at `at`. A faulty letter is no evidence either way."""
-    passed = score + priors.fault + gains[at] - surprise[at]
-    base, place = nodes[parent].base, 4 * (at - start)
-    if at > start:
-        _finish(letters, gains, nodes, table, start, at + 1, parent, passed, INTRUDING + place)
-    for letter in range(2, priors.alphabet):
-        child = base + letter
-        if nodes[child].letter == letter and letter != letters[at]:
-            _finish(letters, gains, nodes, table, start, at + 1, child, passed, WRONG + place)
-            if at > start:
-                missed = score + priors.fault
-                _finish(letters, gains, nodes, table, start, at, child, missed, MISSING + place)
-
-
-@inlined
-def _finish(
-    letters: Symbols,
-    gains: NDArray[np.float64],
-    nodes: NDArray[Any],
-    table: NDArray[Any],
-    start: int,
-    stop: int,
-    node: int,
-    score: float,
-    fault: int,
-) -> None:
-    # A word cannot end with its missing letter or its intruder.
-    complete = fault & 3 == WRONG
-    while True:
-        found = nodes[node]
-        if complete and found.inner != NO_WORD and stop - start >= SHORTEST_MENDED:
-            _offer(table[stop, 0], score - STEP * found.inner, start, node, fault)
-            _offer(table[stop, 1], score - STEP * found.last, start, node, fault)
-        if stop == len(letters):
+    """Words from `start` with one fault. A faulty letter is no evidence either way."""
+    length, parent = len(letters), 0
+    for at in range(start, length):
+        base, depth = nodes[u(parent)].base, at - start
+        for letter in range(2, alphabet if depth >= sound else 0):
+            intrudes = letter == letters[u(at)]  # the one turn of the loop with no other use
+            if not intrudes and nodes[u(base + letter)].letter != letter:
+                continue
+            for fault in range(INTRUDING if intrudes else WRONG, 4 if intrudes else 3):
+                if fault != WRONG and depth == 0:
+                    break
+                found = nodes[u(parent if intrudes else base + letter)]
+                stop, reached = at, score
+                if fault != MISSING:
+                    stop, reached = at + 1, score + table[u(at)].gain - surprise[u(at)]
+                # A word cannot end with its missing letter or its intruder.
+                complete = fault == WRONG
+                while True:
+                    if complete and stop - start >= SHORTEST_MENDED and found.inner != NO_WORD:
+                        kind = 4 + (letter << 8 | depth << 2 | fault)
+                        inner, last = reached - STEP * found.inner, reached - STEP * found.last
+                        _offer(table[u(stop)], inner, last, stop - start, kind)
+                    if stop == length:
+                        break
+                    found = nodes[u(found.base + letters[u(stop)])]
+                    if found.letter != letters[u(stop)]:
+                        break
+                    reached += table[u(stop)].gain
+                    stop += 1
+                    complete = True
+        parent = base + letters[u(at)]
+        if nodes[u(parent)].letter != letters[u(at)]:
             return
-        node = found.base + letters[stop]
-        if nodes[node].letter != letters[stop]:
-            return
-        score += gains[stop]
-        stop += 1
-        complete = True
+        score += table[u(at)].gain

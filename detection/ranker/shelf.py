@@ -59,7 +59,13 @@ class Shelf:
         """Of the verse and printed lines. A paragraph parts them as the end of a poem does."""
         every = self.rows_strand
         parted = np.maximum(every.edges, (self.kinds == Kind.PARAGRAPH) * np.uint8(Edge.POEM))
-        return replace(every, edges=parted).only((self.kinds <= Kind.PRINTED) & (every.letters > 0))
+        is_line = (self.kinds <= Kind.PRINTED) & (every.letters > 0)
+        strand = replace(every, edges=parted).only(is_line)
+        firsts = np.flatnonzero(strand.edges >= Edge.STANZA)
+        sizes = np.diff(firsts, append=len(strand))
+        unlike = firsts[1:][sizes[1:] != sizes[:-1]]
+        strand.edges[unlike] = np.maximum(strand.edges[unlike], Edge.PASSAGE)
+        return strand
 
     @cached_property
     def is_text(self) -> NDArray[np.bool_]:

@@ -10,11 +10,15 @@ from detection.ranker.trie import quantised
 # Five bits to a letter. Symbols are numbered commonest first, and the rarest share the last
 # class. Class 0 is the edge of a word.
 CLASSES = 32
+RUNNING = CLASSES**4  # where the table of pairs in running text begins
 EVIDENCE = 50_000  # how many words' worth of trust the counts get against shorter contexts
 
 
 def train_speller(words: list[str], weights: NDArray[Any]) -> NDArray[np.uint8]:
-    """The cost of a class after three others, indexed by all four (Witten-Bell smoothing)."""
+    """The cost of a class after three others, indexed by all four (Witten-Bell smoothing).
+
+    Then the cost of a class after one other, where words run on without spaces.
+    """
     padded = "".join(f"\0\0\0{word}\0" for word in words).encode("utf-16-le")
     classes = np.minimum(np.frombuffer(padded, np.uint16), CLASSES - 1).astype(np.int64)
     grams = classes[:-3] << 15 | classes[1:-2] << 10 | classes[2:-1] << 5 | classes[3:]
@@ -26,4 +30,7 @@ def train_speller(words: list[str], weights: NDArray[Any]) -> NDArray[np.uint8]:
         seen = counts.sum(axis=tuple(range(dropped)))
         novelty = np.minimum(seen, 1).sum(axis=-1, keepdims=True) + 1
         chance = (seen + novelty * chance) / (seen.sum(axis=-1, keepdims=True) + novelty)
-    return quantised(-np.log(chance)).ravel()
+    pairs = counts.sum(axis=(0, 1)) + 1
+    pairs += np.outer(pairs[:, 0], pairs[0] / pairs[0].sum())
+    pairs /= pairs[:, 1:].sum(axis=1, keepdims=True)
+    return quantised(-np.log(np.append(chance, pairs)))

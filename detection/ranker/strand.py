@@ -17,15 +17,17 @@ class Edge(IntEnum):
     RUN_ON = 0
     PAUSE = 1
     SENTENCE = 2
-    STANZA = 3
-    POEM = 4
-    LACUNA = 5  # no acrostic crosses this or the next
-    START = 6
-    INSIDE = 7  # none begins or ends here, as within a syllable
+    STANZA = 3  # between stanzas of one length
+    PASSAGE = 4  # between blocks of different lengths, which may be different poems
+    POEM = 5
+    LACUNA = 6  # no acrostic crosses this or the next
+    START = 7
+    INSIDE = 8  # none begins or ends here, as within a syllable
 
 
 # Added to an edge at which an acrostic may not begin, or not end.
-NO_OPENING, NO_CLOSING = 8, 16
+NO_OPENING, NO_CLOSING = 16, 32
+PLAIN_EDGE = 15  # the mask that takes them off
 
 
 class Source(IntEnum):
