@@ -125,7 +125,9 @@ def _flattened(table: Shares, power: float) -> Shares:
     return {word: share**power / total for word, share in table.items()}
 
 
-def _expected(rules: Language, model: Model, own: Iterable[str], greek: Path | None) -> dict[str, list[float]]:
+def _expected(
+    rules: Language, model: Model, own: Iterable[str], greek: Path | None
+) -> dict[str, list[float]]:
     """How likely each word is within a hidden message, and at its end."""
     extra = {word.lower(): OWN_WORDS for phrase in own for word in phrase.split()}
     extra = {word: share / len(extra) for word, share in extra.items()}

@@ -9,12 +9,12 @@ from detection.ranker.strand import PLAIN_EDGE, NO_CLOSING, NO_OPENING, Edge
 
 # Beginning and ending there, against doing so with a poem; and running across.
 LAYOUT = {
-    Edge.RUN_ON: (-6.0, -5.5, 0.0),
-    Edge.PAUSE: (-5.0, -4.5, 0.0),
-    Edge.SENTENCE: (-4.5, -4.0, 0.0),
-    Edge.STANZA: (-2.8, -2.8, -0.2),
-    Edge.PASSAGE: (-1.5, -1.5, -0.7),
-    Edge.POEM: (0.0, 0.0, -5.0),
+    Edge.RUN_ON: (-7.0, -6.5, 0.0),
+    Edge.PAUSE: (-6.0, -5.5, 0.0),
+    Edge.SENTENCE: (-5.5, -5.0, 0.0),
+    Edge.STANZA: (-2.5, -2.5, 0.0),
+    Edge.PASSAGE: (-1.0, -1.0, -0.5),
+    Edge.POEM: (0.0, 0.0, -6.0),
     Edge.LACUNA: (-3.0, -3.0, NEVER),
     Edge.START: (0.0, 0.0, NEVER),
     Edge.INSIDE: (NEVER, NEVER, 0.0),
@@ -25,10 +25,10 @@ NO_LAYOUT = {
 }
 # Missing a boundary by one line, which may be a title, a signature or a refrain.
 ONE_OFF = -3.0
-ANOTHER_WORD = -0.7
+ANOTHER_WORD = -0.2
 UNKNOWN_WORD = -2.0
-FAULT = -4.5  # about one line in a hundred is miscopied, lost or added
-GARBLE = -4.0  # a stretch too corrupt or too strange to be read as words
+FAULT = -3.5  # about one line in thirty is miscopied, lost or added
+GARBLE = -3.5  # a stretch too corrupt or too strange to be read as words
 STANDING = 3.0
 LARGEST_MENDED = 64  # among ideographs, a wrong one could stand for too many
 

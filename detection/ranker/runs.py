@@ -116,7 +116,11 @@ def best_runs(
         longest = max(longest, bounds[part + 1] - bounds[part])
     table = np.empty(longest + 1, PLACE)
     words, faults = np.zeros(size, np.int32), np.zeros(size, np.int32)
-    starts, stops, taken = np.empty(size, np.int64), np.empty(size, np.int64), np.zeros(size, np.bool_)
+    starts, stops, taken = (
+        np.empty(size, np.int64),
+        np.empty(size, np.int64),
+        np.zeros(size, np.bool_),
+    )
     scores, layouts = np.empty(size, np.float64), np.empty(size, np.float64)
     count = 0
     for part in range(len(bounds) - 1):
