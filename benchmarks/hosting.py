@@ -53,9 +53,13 @@ class Host:
         seconds = time.perf_counter() - start
         self.started.remove(process)
         if status:
-            raise SystemExit((self.folder / "output.log").read_text()[-3000:])
+            raise SystemExit(self.output())
         cpu = self.cpu() - cpu + usage.ru_utime + usage.ru_stime
         return Cost(seconds, cpu, usage.ru_maxrss / 1024)
+
+    def output(self) -> str:
+        """The end of what the processes have written."""
+        return (self.folder / "output.log").read_text()[-5000:]
 
     def stop(self, process: subprocess.Popen) -> None:
         process.terminate()

@@ -6,6 +6,7 @@ Postgres runs in a third network namespace, so the machine's own network is left
 """
 
 import os
+import shutil
 import subprocess
 import sys
 import time
@@ -13,6 +14,7 @@ from pathlib import Path
 from statistics import median
 
 from acrostica.database import embedded
+from acrostica.home import cache_folder
 from benchmarks.copies import write_copies
 from benchmarks.hosting import Host, hosted
 
@@ -28,7 +30,8 @@ SELECT md5(string_agg(concat_ws('|', rank, finding_id, letters, score, expected_
 
 
 def start_worker(host: Host, number: int) -> subprocess.Popen:
-    (folder := host.folder / f"worker-{number}").mkdir(exist_ok=True)
+    folder = host.folder / f"worker-{number}"
+    shutil.copytree(cache_folder(), folder / "cache")  # spares it compiling the kernels
     here, there = f"10.0.{number}.1", f"10.0.{number}.2"
     link = f"worker-{number}"
     inside = (
@@ -78,8 +81,7 @@ def main(background: Path, lines: int) -> None:
             host.await_workers(2 * number + 2)
             while host.sql("SELECT 1 FROM procrastinate_jobs WHERE status = 'todo' LIMIT 1"):
                 time.sleep(0.2)
-            for _ in range(number + 1):
-                scan(host)  # each worker compiles the ranker into its own cache
+            scan(host)  # the new worker loads the ranker
             seconds, found = zip(*(scan(host) for _ in range(ROUNDS)), strict=True)
             times.append(median(seconds))
             rankings.update(found)

@@ -9,6 +9,7 @@ import logging
 import os
 import time
 from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import BrokenExecutor
 from contextlib import contextmanager, suppress
 from typing import Any
 
@@ -158,5 +159,7 @@ def _cause(error: Exception) -> str:
         return "The database's disk is full. Free some space and start again."
     if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
         return "The disk for temporary files is full. Free some space and start again."
+    if isinstance(error, MemoryError | BrokenExecutor):
+        return "A process was killed, or ran out of memory. Start again to do the rest."
     logger.exception("A job failed")
     return f"An internal error ({type(error).__name__}) stopped it; the server's log has details."
