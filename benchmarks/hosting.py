@@ -62,7 +62,9 @@ class Host:
         return (self.folder / "output.log").read_text()[-5000:]
 
     def stop(self, process: subprocess.Popen) -> None:
-        process.terminate()
+        for member in family(process.pid) if process.poll() is None else ():
+            with suppress(psutil.Error):
+                member.kill()
         process.wait()
         self.started.remove(process)
 

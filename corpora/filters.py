@@ -2,12 +2,10 @@
 
 import django_filters as filters
 from django import forms
-from drf_spectacular.utils import extend_schema_field
 
 from corpora.models import Document, Import, Work
 
 
-@extend_schema_field(int)
 class IntegerFilter(filters.NumberFilter):
     field_class = forms.IntegerField
 

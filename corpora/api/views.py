@@ -1,7 +1,7 @@
 from typing import Any
 
 from django.shortcuts import get_object_or_404
-from drf_spectacular.utils import extend_schema
+from drf_spectacular.utils import extend_schema, extend_schema_field
 from rest_framework import mixins, permissions, status, viewsets
 from rest_framework.decorators import action
 from rest_framework.parsers import MultiPartParser
@@ -10,10 +10,12 @@ from rest_framework.response import Response
 from rest_framework.utils.urls import replace_query_param
 
 from corpora.api import serializers
-from corpora.filters import DocumentFilter, ImportFilter, WorkFilter
+from corpora.filters import DocumentFilter, ImportFilter, IntegerFilter, WorkFilter
 from corpora.models import Corpus, Document, Import, Work
 from corpora.services import corpora, imports, runs
 from corpora.services.texts import load_lines
+
+extend_schema_field(int)(IntegerFilter)  # here, so that commands need not load the API's libraries
 
 
 class OwnerChanges(permissions.IsAuthenticated):
