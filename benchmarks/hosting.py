@@ -31,14 +31,17 @@ class Host:
     cluster: Cluster
     started: list[subprocess.Popen]
 
+    @property
+    def environment(self) -> dict[str, str]:
+        return os.environ | {"DATABASE_URL": self.cluster.url, "ACROSTICA_HOME": str(self.folder)}
+
     def start(
         self, *arguments: Any, prefix: tuple[str, ...] = (), **given: str
     ) -> subprocess.Popen:
-        own = {"DATABASE_URL": self.cluster.url, "ACROSTICA_HOME": str(self.folder)}
         with (self.folder / "output.log").open("a") as log:
             process = subprocess.Popen(
                 [*prefix, *MANAGE, *map(str, arguments)],
-                env=os.environ | own | given,
+                env=self.environment | given,
                 stdout=log,
                 stderr=log,
                 start_new_session=True,

@@ -4,6 +4,7 @@ python -m benchmarks.scale BACKGROUND_FOLDER 10_000_000 100_000_000
 """
 
 import shutil
+import subprocess
 import sys
 from pathlib import Path
 
@@ -37,6 +38,9 @@ def main(background: Path, sizes: list[int]) -> None:
                 f"  largest process {cost.megabytes:.0f} MB, database {disk / 1e9:.2f} GB",
                 flush=True,
             )
+            # The folder is gone, so the pages have no other corpus to load.
+            pages = [sys.executable, Path(__file__).with_name("pages.py"), texts, "--rounds=60"]
+            subprocess.run(pages, env=host.environment, check=False)
 
 
 if __name__ == "__main__":
