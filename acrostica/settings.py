@@ -191,6 +191,10 @@ SPECTACULAR_SETTINGS = {
         "PickingEnum": "annotation.models.campaigns.Method",
         "MethodEnum": "detection.options.METHODS",
     },
+    "POSTPROCESSING_HOOKS": [
+        "drf_spectacular.hooks.postprocess_schema_enums",
+        "acrostica.api.schema.add_errors",
+    ],
     "SERVE_INCLUDE_SCHEMA": False,
     "SWAGGER_UI_DIST": "SIDECAR",
     "SWAGGER_UI_FAVICON_HREF": "SIDECAR",

@@ -8,7 +8,7 @@ from annotation.dataset.schema import Row
 from corpora.work import Work
 from detection.acrostic import Cell
 from detection.languages.letters import capitals
-from detection.passages import QUOTED_WIDTH, Piece, abridge, mark_lines
+from detection.passages import QUOTED_WIDTH, MarkedLine, Piece, abridge, mark_lines
 from detection.wording import pattern_label
 
 CONTEXT = 16  # lines on either side: the room in which a span can be corrected
@@ -96,11 +96,17 @@ def shown(passage: Passage) -> dict[str, Any]:
     return told | {"lines": lines, "where": pattern_label(passage["pattern"], passage["detail"])}
 
 
-def near(passage: Passage, context: int = SHOWN_CONTEXT) -> list[dict[str, Any]]:
-    """The span with a little context, in the form that the verse template takes."""
+def near(passage: Passage, context: int = SHOWN_CONTEXT) -> list[MarkedLine]:
+    """The span with a little context, cited by the numbers that corrections use."""
     first, last = passage["first_line"], passage["last_line"]
     return [
-        line | {"classes": line["classes"] + ["context"] * (not first <= line["number"] <= last)}
+        MarkedLine(
+            line["number"] - 1,
+            line["pieces"],
+            str(line["number"]),
+            line["classes"] + ["context"] * (not first <= line["number"] <= last),
+            line["language"],
+        )
         for line in shown(passage)["lines"]
         if first - context <= line["number"] <= last + context
     ]

@@ -153,7 +153,7 @@ class EstimateSerializer(s.Serializer):
     high = s.FloatField()
 
 
-class PairSerializer(s.Serializer):
+class KappaSerializer(s.Serializer):
     first = s.CharField()
     second = s.CharField()
     shared = s.IntegerField()
@@ -174,7 +174,7 @@ class AnnotatorSerializer(s.Serializer):
 class AgreementSerializer(s.Serializer):
     outcomes = s.DictField(child=s.IntegerField())
     alpha = EstimateSerializer(allow_null=True)
-    pairs = PairSerializer(many=True)
+    pairs = KappaSerializer(many=True)
     annotators = AnnotatorSerializer(many=True)
 
 
@@ -187,7 +187,7 @@ class BandSerializer(s.Serializer):
     unlabelled = s.IntegerField()
 
 
-class TrialSerializer(s.Serializer):
+class RerankingSerializer(s.Serializer):
     original = s.FloatField(help_text="Average precision of the ranker's order.")
     learnt = s.FloatField(help_text="The same of the learnt order, cross-validated.")
     gain = EstimateSerializer()
@@ -206,5 +206,5 @@ class FeedbackSerializer(s.Serializer):
     depth = s.IntegerField(help_text="The rank down to which the labels are a fair sample.")
     bands = BandSerializer(many=True)
     remaining = EstimateSerializer(allow_null=True, help_text="Real acrostics still unlabelled.")
-    trial = TrialSerializer(allow_null=True)
+    trial = RerankingSerializer(allow_null=True)
     reranked = SuggestionSerializer(many=True)

@@ -59,10 +59,7 @@ def item(request: HttpRequest, pk: int, item: str) -> HttpResponse:
         "campaign": campaign,
         "item": judged,
         "passage": shown(judged.passage),
-        "lines": [  # numbered as the form and the verdicts number them
-            line | {"citation": line["number"]}
-            for line in near(judged.passage, CONTEXT if "context" in request.GET else SHOWN_CONTEXT)
-        ],
+        "lines": near(judged.passage, CONTEXT if "context" in request.GET else SHOWN_CONTEXT),
         "verdicts": verdicts,
         "decisions": judged.decisions.select_related("curator").order_by("pk"),
         "disputed": disputed.count(),

@@ -17,8 +17,9 @@ from acrostica.errors import Refusal
 from acrostica.sheets import csv_chunks, read_sheet
 from annotation.models import JUDGEMENTS, LABELLING, Campaign, Judgement, Verdict
 from annotation.models.teams import check_role
-from annotation.passages import near, text_of
+from annotation.passages import near
 from annotation.services.labelling import hand_out, record_verdict
+from detection.passages import MarkedLine
 
 HOLD = timedelta(days=14)
 MOST_ROWS = 1000
@@ -64,8 +65,8 @@ def export_sheet(*, campaign: Campaign, scholar: User, count: int, format: str) 
     return _workbook(rows, campaign.guidelines)
 
 
-def _line(line: dict[str, Any]) -> str:
-    return f"{line['number']} {'·' if 'context' in line['classes'] else '▸'} {text_of(line)}"
+def _line(line: MarkedLine) -> str:
+    return f"{line.citation} {'·' if 'context' in line.classes else '▸'} {line.text}"
 
 
 def _workbook(rows: list[dict[str, str]], guidelines: str) -> bytes:

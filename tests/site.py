@@ -1,0 +1,53 @@
+"""A site with one of everything, for the tests that go through all its routes."""
+
+from dataclasses import asdict
+
+from acrostica.accounts.models import Link
+from acrostica.accounts.tokens import create_token
+from annotation.services.acrostid import import_labels, locate_entries
+from annotation.services.releases import create_release
+from annotation.services.teams import invite
+from corpora.services.corpora import update_corpus
+from detection.models import Claim
+from generation.brief import Brief
+from tests.teams import WORDS, judge, ranked_corpus, start
+
+
+def furnish(crew):
+    """The curator's corpus is shared with the reader. Returns the id of each thing, by name."""
+    curator, team = crew.curator, crew.team
+    corpus = ranked_corpus(curator, WORDS[:3], name="Private album")
+    update_corpus(corpus, visibility="shared", shared_with=[crew.reader])
+    scan, campaign = corpus.scans.get(), start(crew, corpus)
+    best, item = campaign.items.order_by("rank")[:2]
+    verdict = judge(best, crew.second)
+    judge(best, crew.third)
+    labels = b"type\tacrostic\tpage\nm\tmargaret\tTo Margaret"
+    import_labels(team=team, curator=curator, files=[("en.tsv", labels)])
+    locate_entries(team=team, curator=curator, corpus=corpus)
+    link = invite(team=team, role="reader", by=crew.founder)
+    create_token(user=curator, name="notebook")
+    finding = best.finding
+    things = {
+        "corpus": corpus,
+        "import": corpus.imports.create(reader_version=1),
+        "work": finding.work,
+        "document": finding.version.documents.get(),
+        "scan": scan,
+        "finding": finding,
+        "candidate": finding.candidates.get(),
+        "note": finding.notes.create(author=curator, text="MARGARET is her sister."),
+        "claim": Claim.objects.create(owner=curator, acrostic="MARGARET"),
+        "poem": curator.poems.create(brief=asdict(Brief("MARGARET")), status="failed"),
+        "token": curator.tokens.get(),
+        "team": team,
+        "member": crew.third.memberships.get(),
+        "invitation": team.invitations.get(),
+        "entry": team.entries.get(),
+        "campaign": campaign,
+        "item": item,
+        "verdict": verdict,
+        "release": create_release(team=team, curator=curator),
+    }
+    secrets = {"link": link, "join": Link.objects.get().destination}
+    return {name: thing.pk for name, thing in things.items()} | secrets
