@@ -10,6 +10,8 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, islice
 from typing import Any, TypeVar
 
+from acrostica.errors import Refusal
+
 T = TypeVar("T")
 R = TypeVar("R")
 
@@ -37,7 +39,7 @@ def map_in_order(
         # Whatever the first task loads, kernels and models, the workers then inherit.
         yield function(ahead.pop(0))
 
-    from concurrent.futures import Future, ProcessPoolExecutor
+    from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
     from multiprocessing import get_context
 
     workers = min(workers, len(ahead))
@@ -51,6 +53,8 @@ def map_in_order(
                 yield pending.popleft().result()
         while pending:
             yield pending.popleft().result()
+    except BrokenExecutor as error:
+        raise Refusal("A worker was killed, perhaps for lack of memory; try fewer.") from error
     finally:
         pool.shutdown(cancel_futures=True)
 

@@ -68,7 +68,7 @@ def page(number, body=POEM):
     ("text", "encoding"),
     [(FRENCH, "utf-8-sig"), (FRENCH, "latin-1"), (FRENCH, "mac-roman"), (FRENCH, "utf-16"),
      (FRENCH, "utf-32"), (RUSSIAN, "cp1251"), (RUSSIAN, "koi8-r"), (RUSSIAN, "cp866"),
-     (GREEK, "utf-16-le"), (POEM * 5000 + FRENCH, "utf-8")],
+     (GREEK, "utf-16-le"), (POEM * 5000 + FRENCH, "utf-8"), ("a" + GREEK * 7000, "utf-8")],
     ids=lambda value: value[:10],
 )  # fmt: skip
 def test_encodings(read, text, encoding):
@@ -152,14 +152,15 @@ def keys_and_process(works):
     return [work.key for work in works], os.getpid()
 
 
-def test_workers_give_the_same_results_in_the_same_order(tmp_path, monkeypatch):
+@pytest.mark.parametrize("fork", [True, False])
+def test_workers_give_the_same_results_in_the_same_order(tmp_path, monkeypatch, fork):
     monkeypatch.setattr(reading, "BATCH", 200)
     for number in range(20):
         (tmp_path / f"{number:02}.txt").write_text(POEM if number != 13 else "***")
     report, steps = Report(), []
     results = list(
         map_works(
-            [tmp_path], keys_and_process, report, language="en", workers=2,
+            [tmp_path], keys_and_process, report, language="en", workers=2, fork=fork,
             progress=lambda done, total: steps.append(done / total),
         )
     )  # fmt: skip

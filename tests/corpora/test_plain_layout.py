@@ -47,14 +47,16 @@ def verses(text):
 
 @pytest.mark.parametrize(
     "heading",
-    ["THE VALLEY", "The Valley", "Evening in the valley", "XIV.", "12", "Envoi", "ARGUMENTUM",
-     "To Mary Green.", "# Evening", "== Evening ==", "Вечер в долине", "3. Evening"],
+    ["THE VALLEY", "The Valley", "Evening in the valley", "XIV.", "xiv.", "12", "Envoi",
+     "ARGUMENTUM",
+     "To Mary Green.", "# Evening", "== Evening ==",
+     "Вечер в долине", "3. Evening"],
 )  # fmt: skip
 def test_a_heading_begins_a_poem(heading):
     assert shape(f"{STANZA}\n\n{STANZA}\n\n\n{heading}\n\n{STANZA}") == "|vvvv/vvvv|H|vvvv"
 
 
-@pytest.mark.parametrize("heading", ["THE VALLEY", "The Valley", "Envoi.", "IV"])
+@pytest.mark.parametrize("heading", ["THE VALLEY", "The Valley", "The old mill", "Envoi.", "IV"])
 def test_a_heading_needs_no_blank_line(heading):
     assert shape(f"{heading}\n{STANZA}") == "|H|vvvv"
 
@@ -69,6 +71,11 @@ def test_a_division_begins_a_section(heading):
 @pytest.mark.parametrize("tail", ["\n\n_May 3, 1871._", "\nJohn Miller.", "\n\nJ. MILLER."])
 def test_dates_and_signatures_are_no_verse(tail):
     assert verses(STANZA + tail) == VERSES
+
+
+@pytest.mark.parametrize("title", ["THE OLD MILL", "The old mill"])
+def test_a_byline_is_no_verse(title):
+    assert shape(f"{title}\nby John Miller\n\n{STANZA}") == "|H|H|vvvv"
 
 
 def test_stanza_numbers_do_not_end_the_poem():
@@ -86,16 +93,17 @@ def test_rules_and_wide_gaps_are_breaks():
 
 @pytest.mark.parametrize(
     "verse",
-    ["Alas!", "AND NOBODY CAME TO THE DOOR OF THE MILL,", "        So still,", "I",
+    ["Alas!", "AND NOBODY CAME TO THE DOOR OF THE MILL,", "        So still,",
      "Part of the meadow is under the flood,", "Book I have none, nor a candle to burn,",
      "Mr. Green is asleep in his chair,", "No. I will never go back to the town,",
      "Over the hill and beyond the long water, where nobody ever has ventured to follow them,"],
 )  # fmt: skip
 def test_an_odd_verse_stays_verse(verse):
-    if verse == "I":  # one letter a line
-        assert verses("M\nI\nL\nD") == list("MILD")
-    else:
-        assert shape("\n".join([*VERSES[:2], verse, *VERSES[2:]])) == "|vvvvv"
+    assert shape("\n".join([*VERSES[:2], verse, *VERSES[2:]])) == "|vvvvv"
+
+
+def test_a_column_of_letters_is_no_row_of_numerals():
+    assert verses("M\nI\nL\nD") == list("MILD")
 
 
 def test_a_verse_may_stand_alone_or_in_capitals():

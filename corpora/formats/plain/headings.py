@@ -30,7 +30,7 @@ from corpora.formats.plain.shapes import (
     SPOKEN,
     parted,
 )
-from corpora.formats.plain.words import CONTENTS, meaning_of, survey
+from corpora.formats.plain.words import BY, CONTENTS, meaning_of, read_word, survey
 
 
 @kernel
@@ -120,7 +120,10 @@ def find_titles(text: Bytes, lines: Lines) -> None:
             if indent > line.indent and 4 * line.width > 5 * below.width:
                 line.role = HEADING  # a dedication, with the poem set in below it
                 continue
-        if not follows and not leads:
+        if not leads and line.ending != PAUSE and _is_byline(text, lines, index):
+            line.role = HEADING
+            above.role = HEADING if follows else above.role
+        elif not follows and not leads:
             line.role = _alone(text, lines, index)
         elif line.kind == VERSE and line.ending != PAUSE and line.case != LOWER:
             if follows and above.ending == STOP and 5 * line.width < 3 * above.width:
@@ -135,8 +138,20 @@ def find_titles(text: Bytes, lines: Lines) -> None:
                 opens = line.gap > 1 or above.role >= HEADING or above.kind == PARAGRAPH
                 shortest = min(below.width, lines[index + 2].width, lines[index + 3].width)
                 short = opens and 5 * line.width < 3 * shortest
-                if short and survey(text, wide(line.start), wide(line.end))[1]:
+                first = above.role == EDGE and 2 * line.width < shortest
+                if first or (short and survey(text, wide(line.start), wide(line.end))[1]):
                     line.role = HEADING
+
+
+@inlined
+def _is_byline(text: Bytes, lines: Lines, index: int) -> bool:
+    """Whether it names the author, just under a title."""
+    line, above = lines[index], lines[index - 1]
+    title = parted(above) and above.ending == CASELESS and not parted(line)
+    if not (title or above.role == HEADING):
+        return False
+    word, after, _, _ = read_word(text, wide(line.letter))
+    return meaning_of(word) == BY and survey(text, after, wide(line.end))[1]
 
 
 @kernel

@@ -39,6 +39,7 @@ from corpora.formats.plain.shapes import (
     parted,
 )
 from corpora.formats.plain.words import (
+    BY,
     DIVISION,
     HONORIFIC,
     ORDINARY,
@@ -58,6 +59,10 @@ def find_labels(text: Bytes, lines: Lines, names: Any, recurs: Any) -> None:
     count, numbered = 0, False
     for index in range(MARGIN, len(lines) - MARGIN):
         line, above = lines[index], lines[index - 1]
+        if line.width < 8 and line.case == LOWER and parted(line) and line.role == BODY:
+            after = roman_end(text, wide(line.letter))
+            if after > line.letter and skip(text, after, wide(line.last), SIGNS) == line.last:
+                line.role = NUMERAL
         if line.case != UPPER or line.role != BODY:
             continue
         fresh = parted(line) | (above.ending == STOP) | (above.role != BODY)
@@ -84,7 +89,7 @@ def find_labels(text: Bytes, lines: Lines, names: Any, recurs: Any) -> None:
                 continue
         if meaning in (DIVISION, TITLE) and fresh and _heads(text, lines, index, after, meaning):
             line.role = SECTION if meaning == DIVISION else HEADING
-        elif length > 1 and meaning != HONORIFIC:
+        elif length > 1 and meaning not in (HONORIFIC, BY):
             line.name_end = _name_end(text, lines, index, after, capitals)
             if line.name_end:
                 names[count] = index

@@ -152,10 +152,10 @@ def _note_end(text: Bytes, rows: Any, row: int, line: Any) -> int:
         return -1
     depth = 1
     for last in range(row, min(row + 80, len(rows))):
+        if last > row and byte(text, skip(text, after, wide(rows[last, 0]), SPACES)) == ord("["):
+            break  # another note begins, so this one was never closed
         for at in range(after, rows[last, 0]):
             b = byte(text, at)
-            if b == ord("[") and last > row and byte(text, skip(text, after, at, SPACES)) == b:
-                break
             depth += (b == ord("[")) - (b == ord("]"))
             if depth == 0:
                 return last if skip(text, at, wide(rows[last, 0]), SIGNS) == rows[last, 0] else -1

@@ -18,7 +18,7 @@ from corpora.formats.plain.characters import (
     sort_at,
 )
 
-ORDINARY, DIVISION, TITLE, CONTENTS, NOTE, HONORIFIC = range(6)
+ORDINARY, DIVISION, TITLE, CONTENTS, NOTE, HONORIFIC, BY = range(7)
 
 _WORDS = {
     DIVISION: "act book canto chapter part scene volume acte chant chapitre livre partie scène tome"
@@ -31,6 +31,7 @@ _WORDS = {
     CONTENTS: "contents index table sommaire inhalt inhaltsverzeichnis indice índice"
     " оглавление содержание",
     NOTE: "exeunt exit footnote fußnote illustration nota note page pg sidenote",
+    BY: "by di par por von",
     HONORIFIC: "dr messrs mlle mm mme mr mrs ms rev sr st",
 }
 
@@ -81,7 +82,7 @@ def meaning_of(word: int) -> int:
 
 
 _ROMAN = np.zeros(256, np.int64)
-_ROMAN[list(b"IVXLCDM")] = 1, 5, 10, 50, 100, 500, 1000
+_ROMAN[list(b"IVXLCDMivx")] = 1, 5, 10, 50, 100, 500, 1000, 1, 5, 10
 
 
 @kernel
