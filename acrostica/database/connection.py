@@ -6,7 +6,8 @@ from contextlib import ExitStack, contextmanager
 
 import dj_database_url
 from django.core.management import call_command
-from django.db import OperationalError, connection, connections
+from django.db import Error, OperationalError, connection, connections
+from django.db.migrations.exceptions import MigrationSchemaMissing
 from django.db.migrations.executor import MigrationExecutor
 
 from acrostica.database.embedded import Cluster
@@ -29,12 +30,20 @@ def connected(*, up_to_date: bool = True) -> Iterator[None]:
         stack.callback(connections.close_all)
         try:
             connection.ensure_connection()
-        except OperationalError as error:
-            cause = str(error).splitlines()[0].removeprefix("connection failed: ")
-            raise Refusal(f"Cannot reach the database: {cause}.") from error
-        if up_to_date:
-            migrate()
-        yield
+        except Error as error:
+            raise Refusal(f"Cannot reach the database: {first_line(error)}.") from error
+        if (encoding := connection.connection.info.parameter_status("server_encoding")) != "UTF8":
+            raise Refusal(f"The database's encoding is {encoding}; create it with UTF8.")
+        try:
+            if up_to_date:
+                migrate()
+            yield
+        except (OperationalError, MigrationSchemaMissing) as error:
+            raise Refusal(f"The database failed: {first_line(error)}.") from error
+
+
+def first_line(error: Exception) -> str:
+    return str(error).partition("\n")[0].removeprefix("connection failed: ")
 
 
 def use_database(url: str) -> None:

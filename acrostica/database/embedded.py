@@ -138,7 +138,7 @@ class Cluster:
         log = self.folder / "postgres.log"
         lines = log.read_text(errors="replace").splitlines()[-12:]
         causes = [line for line in lines if any(w in line for w in ("FATAL", "PANIC", "error"))]
-        cause = (causes or lines or ["no cause given"])[-1]
+        cause = (causes or lines or ["no cause given"])[-1].rpartition(":  ")[2]
         return Refusal(f"The embedded database could not {action}: {cause} (see {log}).")
 
 

@@ -49,7 +49,7 @@ class Child:
         except Refusal as refusal:
             sys.exit(str(refusal))
         except DatabaseError as error:
-            sys.exit(f"The {self.name} lost the database: {str(error).splitlines()[0]}")
+            sys.exit(f"The {self.name} lost the database: {database.first_line(error)}")
 
     def bury(self) -> None:
         """End what is left of the process and of its own children."""
@@ -107,7 +107,7 @@ class Supervisor:
             try:
                 recover_stalled_jobs()
             except DatabaseError as error:
-                logger.warning("The database is away: %s", str(error).splitlines()[0])
+                logger.warning("The database is away: %s", database.first_line(error))
                 connections.close_all()
                 _revive_database()
             for child in self.children:

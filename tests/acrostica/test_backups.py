@@ -81,3 +81,12 @@ def test_a_spoilt_backup_is_refused_and_leaves_room_for_a_good_one(backup, empty
     altered = edited(lambda name, data: data.replace(b"owner", b"other") if "/" in name else data)
     assert "does not match its checksum" in empty.refusal("restore", altered)
     empty.output("restore", backup)
+
+
+def test_a_database_that_cannot_hold_every_letter_is_refused(server, install):
+    with psycopg.connect(server.url, autocommit=True) as connection:
+        connection.execute(
+            "CREATE DATABASE narrow ENCODING LATIN1 LOCALE_PROVIDER libc TEMPLATE template0"
+        )
+    narrow = install(DATABASE_URL=server.url.replace("/postgres?", "/narrow?"))
+    assert "create it with UTF8" in narrow.refusal("token", "owner")
