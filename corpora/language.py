@@ -33,11 +33,14 @@ def set_languages(works: Sequence[Work], language: str = "") -> None:
 
     The works are those of one file, so that a very short one can lean on the others.
     """
-    unknown = []
+    unknown: list[tuple[Work, dict[str, float]]] = []
     for work in works:
         work.language = language or work.language
         if not work.language:
-            unknown.append((work, _likeliest(work)))
+            # Most pages are in the language of the last, which a glance is enough to confirm.
+            last = unknown[-1][1] if unknown and len(work.text) < 20_000 else None
+            same = last and _glance(work) == max(last, key=last.__getitem__)
+            unknown.append((work, last if last and same else _likeliest(work)))
     votes = Counter(max(scores, key=scores.__getitem__) for _, scores in unknown)
     usual = [code for code, count in votes.most_common(1) if 2 * count > len(unknown) > 2]
     for work, scores in unknown:
@@ -55,6 +58,14 @@ def code_of(name: str) -> str:
     name = name.strip().lower()
     tag = re.fullmatch(r"([a-z]{2}|grc)(?:[-_]\w+)?", name)
     return tag[1] if tag else _CODES.get(name, "")
+
+
+def _glance(work: Work) -> str:
+    import py3langid
+
+    third = len(work.text) // 3
+    sample = work.text[third : third + 60] + b" " + work.text[2 * third : 2 * third + 60]
+    return py3langid.classify(sample.decode(errors="ignore").lower())[0]
 
 
 def _likeliest(work: Work) -> dict[str, float]:

@@ -88,6 +88,12 @@ def test_the_language_is_detected(text, code):
     assert read_text(text, "poem").language == code
 
 
+def test_each_page_has_its_own_language(read):
+    bodies = [POEM, POEM, FRENCH * 2, POEM, RUSSIAN, POEM]
+    works, _ = read({"wiki_00": "".join(map(page, range(6), bodies))}, language="")
+    assert [work.language for work in works] == ["en", "en", "fr", "en", "ru", "en"]
+
+
 def test_a_given_language_is_obeyed_without_the_detector(read, monkeypatch):
     monkeypatch.setattr("corpora.language._likeliest", None)
     assert read({"poem.txt": FRENCH}, language="la")[0][0].language == "la"
