@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from corpora.work import Break, Kind, Work
+from detection.wording import line_number
 
 
 class Entry(NamedTuple):
@@ -25,18 +26,19 @@ def entries(work: Work) -> list[Entry]:
     found = []
     for index in sorted({*np.flatnonzero(opens).tolist(), *titles}):
         for line in work.lines(index, index + 1):
-            found.append(Entry(index, titles.get(index) or line.text[:80], line.citation))
+            found.append(
+                Entry(index, titles.get(index) or line.text[:80], line_number(line.citation))
+            )
     return found
 
 
 def locate(work: Work, sought: str) -> int | None:
     """The line that is cited as `sought`, or that opens a part of that name or number."""
     citation = re.sub(r"^lines? |[-–]\d+$", "", sought)
-    if work.citations:
-        for fits in (citation.__eq__, lambda cited: cited.startswith(f"{citation}.")):
-            index = next((at for at, cited in enumerate(work.citations) if fits(cited)), None)
-            if index is not None:
-                return index
+    whole = re.compile(rf"(?:^| ){re.escape(citation)}(?:$|\.)", re.IGNORECASE)  # 7 finds 7.1
+    for index, cited in enumerate(work.citations):
+        if whole.search(cited):
+            return index
     if re.fullmatch("[0-9]{1,9}", citation):
         later = np.flatnonzero(work.rows["number"] >= int(citation))
         return int(later[0]) if len(later) else None

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from corpora.work import Break, Kind, Line, Mark, Variant, Work
 from detection.acrostic import Cell
+from detection.wording import line_number
 
 # Of a longer line, which is a paragraph of prose, only what surrounds the letters is quoted.
 QUOTED_WIDTH = 110
@@ -88,7 +89,7 @@ def mark_lines(
         MarkedLine(
             index,
             split(line.text, places.get(index, ())),
-            line.citation.removeprefix("line "),
+            line_number(line.citation),
             _classes(line),
             (languages or {}).get(index, ""),
         )

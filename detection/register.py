@@ -9,6 +9,7 @@ from typing import Generic, NamedTuple, Protocol, TypeVar
 from acrostica.errors import Refusal
 from acrostica.sheets import read_sheet
 from detection.languages.letters import fold
+from detection.wording import locus
 
 # Each field, and the column names that it goes by.
 COLUMNS = {
@@ -111,7 +112,9 @@ def _same_place(entry: Entry, found: Sighting) -> bool:
         named = bool(names) and any(names <= _words(name) for name in (found.title, found.document))
     else:
         named = bool(_words(entry.author)) and _words(entry.author) <= _words(found.author)
-    return named and _near(entry.citation, found.citation, len(found.folded) + len(entry.acrostic))
+    return named and _near(
+        entry.citation, locus(found.citation, found.title), len(found.folded) + len(entry.acrostic)
+    )
 
 
 def _words(name: str) -> set[str]:
@@ -122,7 +125,10 @@ def _words(name: str) -> set[str]:
 def _near(claimed: str, found: str, slack: int) -> bool:
     """Whether 7.601-4 may be 7.602. Citations of different shapes say nothing either way."""
     ours, theirs = (
-        [int(number) for number in re.findall(r"\d{1,9}", re.split("[-–—]", citation)[0])]
+        [
+            int(number)
+            for number in re.findall(r"\d{1,9}", re.split(r"(?<=\d)\s*[-–—]", citation)[0])
+        ]
         for citation in (found, claimed)
     )
     if not ours or len(ours) != len(theirs):

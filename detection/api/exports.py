@@ -73,7 +73,7 @@ class FindingFile(FileView):
         return downloads.finding_file(request, pk, name)
 
 
-class PairSerializer(serializers.Serializer):
+class ComparedSerializer(serializers.Serializer):
     finding = serializers.UUIDField()
     reading = serializers.CharField()
     pattern = serializers.CharField()
@@ -86,9 +86,9 @@ class PairSerializer(serializers.Serializer):
 
 
 class ComparisonSerializer(serializers.Serializer):
-    both = PairSerializer(many=True)
-    only_first = PairSerializer(many=True)
-    only_second = PairSerializer(many=True)
+    both = ComparedSerializer(many=True)
+    only_first = ComparedSerializer(many=True)
+    only_second = ComparedSerializer(many=True)
 
 
 @extend_schema(responses=ComparisonSerializer)

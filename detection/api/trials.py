@@ -43,7 +43,7 @@ class KeptPoemSerializer(PoemSerializer):
     author = serializers.CharField(default="", allow_blank=True, max_length=200)
 
 
-class TrialSerializer(serializers.Serializer):
+class ReadingsSerializer(serializers.Serializer):
     language = serializers.CharField(allow_blank=True)
     warnings = serializers.ListField(child=serializers.CharField())
     results = AcrosticSerializer(many=True)
@@ -60,14 +60,14 @@ def _valid(serializer: Any, data: Any) -> dict[str, Any]:
     return dict(given.validated_data)
 
 
-@extend_schema(request=PoemSerializer, responses=TrialSerializer)
+@extend_schema(request=PoemSerializer, responses=ReadingsSerializer)
 @api_view(["POST"])
 def try_poem(request: Request) -> Response:
     """What a text hides, in every pattern. Nothing is stored."""
     work, ranking = trials.try_poem(**_valid(PoemSerializer, request.data))
     warnings = [*ranking.warnings, *ranking.unranked.values()]
     trial = {"language": work.language, "warnings": warnings, "results": ranking.acrostics}
-    return Response(TrialSerializer(trial).data)
+    return Response(ReadingsSerializer(trial).data)
 
 
 @extend_schema(request=KeptPoemSerializer, responses={201: WorkSerializer})
@@ -78,7 +78,7 @@ def keep_poem(request: Request) -> Response:
     return Response(WorkSerializer(work).data, status.HTTP_201_CREATED)
 
 
-@extend_schema(parameters=[SelectionSerializer], responses=TrialSerializer)
+@extend_schema(parameters=[SelectionSerializer], responses=ReadingsSerializer)
 @api_view()
 def selection(request: Request, pk: int) -> Response:
     """What some lines spell in each pattern. To record one, POST to findings/."""
@@ -88,4 +88,4 @@ def selection(request: Request, pk: int) -> Response:
         work=work, first=given["first_line"], last=given["last_line"]
     )
     trial = {"language": work.language, "warnings": [], "results": readings}
-    return Response(TrialSerializer(trial).data)
+    return Response(ReadingsSerializer(trial).data)

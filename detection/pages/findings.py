@@ -15,6 +15,7 @@ from detection.services import notebook
 from detection.services.claims import links_for
 from detection.services.dossiers import MOST_CONTEXT
 from detection.services.standing import standings
+from detection.wording import cts_passage
 
 CONTEXT = 3
 CITED_AS = {
@@ -59,8 +60,8 @@ def _sources(finding: Finding) -> list[tuple[str, str]]:
             sources.append(
                 ("The revision that was read", f"{finding.url}?oldid={finding.revision}")
             )
-    if ".perseus-" in finding.urn and not finding.citation.startswith("line "):
-        passage = quote(f"{finding.urn}:{finding.citation}", safe=":")
+    if ".perseus-" in finding.urn and (line := cts_passage(finding.citation, finding.title)):
+        passage = quote(f"{finding.urn}:{line}", safe=":")
         sources.append(("Scaife Viewer", f"https://scaife.perseus.org/reader/{passage}/"))
     return sources
 

@@ -1,4 +1,5 @@
 import re
+from functools import cache
 
 from django import forms
 
@@ -7,6 +8,7 @@ from detection import languages
 from detection.options import ScanOptions
 
 
+@cache
 def language_choices() -> list[tuple[str, str]]:
     codes = sorted(languages.shipped(), key=languages.name_of)
     return [(code, languages.name_of(code)) for code in codes]

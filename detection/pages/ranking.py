@@ -1,6 +1,7 @@
 """Lists of findings: the ranking, and a scholar's notebook."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from typing import Any
 
 from django.db.models import Count, Prefetch
@@ -12,6 +13,7 @@ from acrostica.errors import Refusal
 from corpora.models import Corpus, Import, Work
 from corpora.models.run import ACTIVE
 from corpora.pages.corpora import page_of
+from detection.acrostic import Cell
 from detection.downloads import list_file, whole_number
 from detection.filters import CandidateFilter
 from detection.models import Candidate, Finding, Note, Scan
@@ -21,15 +23,26 @@ from detection.passages import quote
 from detection.services import exports
 from detection.services.notebook import notebook as notebook_of
 from detection.services.standing import standings
-from detection.wording import PATTERN_LABELS
+from detection.wording import PATTERN_LABELS, by_chance, locus, pattern_label, strength
 
-PAGE_SIZE = 50
-SHOWN_LINES = 6  # of a longer acrostic, the rest are folded away
+PAGE_SIZE = 25
+SHOWN_LINES = 6  # of a longer acrostic, the rest are on its own page
+UNSHOWN = ("evidence", "notes", "finding__cells", "finding__quotation")
 PLACE = ("cursor", "start")  # the parameters that say where a page is in its list
 
 
+class RankingFilter(CandidateFilter):
+    @cached_property
+    def scans(self) -> list[int]:
+        """Looked up once: as a subquery they take longer to plan than the page to fetch."""
+        return list(super().scans.values_list("pk", flat=True))
+
+
+RankingFilter.base_filters = CandidateFilter.base_filters  # with those that other apps add
+
+
 def _chosen(request: HttpRequest) -> CandidateFilter:
-    chosen = CandidateFilter({"grouped": "true"} | request.GET.dict(), request=request)
+    chosen = RankingFilter({"grouped": "true"} | request.GET.dict(), request=request)
     for name, errors in chosen.errors.items():
         raise Refusal(f"The filter “{name}” is not usable: {errors[0]}")
     return chosen
@@ -41,16 +54,24 @@ def rows_for(listed: Sequence[tuple[Finding, Any, Any]], user: Any) -> list[dict
     for (finding, candidate, span), standing in zip(
         listed, standings([finding for finding, *_ in listed], user), strict=True
     ):
-        lines = quote(span.quotation, span.places)
-        cut = SHOWN_LINES if len(lines) > SHOWN_LINES + 1 else len(lines)
+        shown = span.quotation[: SHOWN_LINES + (len(span.quotation) == SHOWN_LINES + 1)]
+        cells = [cell for cell in span.cells if cell[0] <= shown[-1][0]]
+        marked = any(standing) or finding.by_hand or finding.generated or not finding.present
         rows.append(
-            {"finding": finding, "candidate": candidate, "span": span, "standing": standing}
-            | {"lines": lines[:cut], "rest": lines[cut:], "address": f"/findings/{finding.pk}/"}
-            | {
-                "marked": any(standing)
-                or finding.by_hand
-                or finding.generated
-                or not finding.present
+            {
+                "finding": finding,
+                "span": span,
+                "address": f"/findings/{finding.pk}/",
+                "place": locus(span.citation, finding.title),
+                "pattern": pattern_label(span.pattern, span.detail),
+                "chance": candidate and by_chance(candidate.expected_by_chance),
+                "strength": candidate and strength(candidate.expected_by_chance),
+                "standing": marked and standing,
+                "lines": quote(shown, map(Cell._make, cells)),
+                "rest": str(len(span.quotation) - len(shown) or ""),
+                "number": "",
+                "copies": 0,
+                "notes": getattr(finding, "own_notes", ()),
             }
         )
     return rows
@@ -64,12 +85,12 @@ def ranking(request: HttpRequest) -> HttpResponse:
             del query[name]
         return redirect(f"{request.path}?{query.urlencode()}".rstrip("?"))
     chosen, start = _chosen(request), whole_number(request, "start")
-    page, cursor = best_first(chosen.qs, query.get("cursor"), PAGE_SIZE, chosen.scans)
+    page, cursor = best_first(chosen.qs.defer(*UNSHOWN), query.get("cursor"), PAGE_SIZE)
     rows = rows_for([(c.finding, c, c) for c in page], request.user)
     given = chosen.form.cleaned_data
     copies = _copies(page, chosen) if given["grouped"] else {}
     for number, row in enumerate(rows, start + 1):
-        row.update(number=number, copies=copies.get(row["finding"].copy_key, 1) - 1)
+        row.update(number=str(number), copies=copies.get(row["finding"].copy_key, 1) - 1)
         if given["scan"]:
             row["address"] += f"?scan={given['scan']}"
     corpora = list(

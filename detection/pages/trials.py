@@ -10,7 +10,7 @@ from detection.pages.forms import PoemForm, RecordForm
 from detection.pages.reader import visible_work
 from detection.passages import passage
 from detection.services import trials
-from detection.wording import line_range, strength
+from detection.wording import line_range, locus, strength
 
 
 def try_poem(request: HttpRequest) -> HttpResponse:
@@ -69,6 +69,8 @@ def selection(request: HttpRequest, pk: int) -> HttpResponse:
         "readings": readings,
         "lines": passage(whole, chosen.cells),
         "ends": [first + 1, last + 1],
-        "place": line_range(*(whole.lines(at, at + 1)[0].citation for at in (first, last))),
+        "place": line_range(
+            *(locus(whole.lines(at, at + 1)[0].citation, work.title) for at in (first, last))
+        ),
     }
     return render(request, "detection/selection.html", context, status=form.status)

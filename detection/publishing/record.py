@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from detection.passages import MarkedLine
-from detection.wording import line_range, pattern_label
+from detection.wording import line_range, locus, pattern_label
 
 
 @dataclass(slots=True)
@@ -35,7 +35,8 @@ class Record:
         """Such as: Aeneid, 7.601–604. Line numbers count within a document, so it is named."""
         within = self.document.startswith(self.title)
         names = [self.document] if within else [self.title, self.document]
-        return ", ".join(filter(None, [*names, line_range(self.citation, self.last_citation)]))
+        lines = line_range(locus(self.citation, self.title), locus(self.last_citation, self.title))
+        return ", ".join(filter(None, [*names, lines]))
 
     @property
     def source(self) -> str:

@@ -5,7 +5,7 @@ from urllib.parse import quote
 
 from detection.publishing.markup import Element, element, serialise
 from detection.publishing.record import Record
-from detection.wording import by_chance
+from detection.wording import by_chance, cts_passage
 
 OPENING = """\
 <?xml version="1.0" encoding="UTF-8"?>
@@ -22,9 +22,10 @@ OPENING = """\
 
 def standoff_span(record: Record) -> str:
     """A span that points into the edition by CTS URN, or else at the lines in Acrostica."""
-    if record.urn and not record.citation.startswith("line "):
-        ends = [record.citation, record.last_citation or record.citation]
-        start, end = (f"{record.urn.rstrip(':')}:{quote(citation)}" for citation in ends)
+    cited = (record.citation, record.last_citation or record.citation)
+    ends = [cts_passage(citation, record.title) for citation in cited]
+    if record.urn and all(ends):
+        start, end = (f"{record.urn.rstrip(':')}:{quote(passage)}" for passage in ends)
     elif record.reader:
         indexes = [record.lines[0].index, record.lines[-1].index]
         start, end = (f"{record.reader}?line={index + 1}" for index in indexes)

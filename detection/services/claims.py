@@ -5,8 +5,9 @@ from collections.abc import Iterable
 from typing import Any
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
+from corpora.models import Corpus
 from detection.models import Claim, Finding
 from detection.register import Entry, Register, check, read_claims
 
@@ -71,8 +72,10 @@ def _link(claims: QuerySet, findings: QuerySet) -> None:
 
 
 def links_for(user: Any) -> QuerySet:
+    """The matches of the claims that a user may see with the findings that she may see."""
     return Link.objects.filter(
-        claim__in=Claim.objects.visible_to(user), finding__in=Finding.objects.visible_to(user)
+        Q(claim__owner=user) | Q(claim__shared=True),
+        Q(finding__corpus__in=Corpus.objects.visible_to(user)) | Q(finding__keeper=user),
     )
 
 

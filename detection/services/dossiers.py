@@ -13,6 +13,7 @@ from detection.models import Candidate, Finding
 from detection.models.findings import Span
 from detection.publishing import citations, figure, tei
 from detection.publishing.record import Record
+from detection.wording import line_number
 
 MOST_CONTEXT = 200  # lines on either side
 
@@ -79,7 +80,7 @@ class Dossier:
         found = [
             variant._asdict()
             | {
-                "citation": line.citation,
+                "citation": line_number(line.citation),
                 "effect": passages.effect(variant, line.text, places[line.index]),
             }
             for line in self.stored

@@ -1,6 +1,7 @@
 """Trying a pasted poem, and scoring the lines that a scholar selects."""
 
 import hashlib
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
@@ -19,6 +20,7 @@ from detection.options import ScanOptions
 from detection.services.findings import record_finding
 from detection.services.notebook import set_star
 from detection.services.scans import start_scan
+from detection.wording import PATTERN_LABELS
 
 LONGEST_POEM = 100_000  # characters
 LONGEST_SELECTION = 5000  # lines
@@ -26,9 +28,7 @@ KEPT = "Pasted poems"
 
 
 def every_pattern(**options: Any) -> ScanOptions:
-    from detection.patterns import PATTERNS
-
-    return ScanOptions(patterns=tuple(PATTERNS), **options)
+    return ScanOptions(patterns=tuple(PATTERN_LABELS), **options)
 
 
 def _read(poem: str, title: str, language: str) -> text.Work:
@@ -64,9 +64,10 @@ def keep_poem(
     return stored
 
 
-def score_selection(*, work: Work, first: int, last: int) -> tuple[text.Work, list[Acrostic]]:
+def score_selection(
+    *, work: Work, first: int, last: int, patterns: Iterable[str] = PATTERN_LABELS
+) -> tuple[text.Work, list[Acrostic]]:
     """What lines `first` to `last` spell in each pattern that can read them, best first."""
-    from detection.patterns import PATTERNS
     from detection.selection import score_lines
 
     whole = load_work(work.version_id)
@@ -75,7 +76,7 @@ def score_selection(*, work: Work, first: int, last: int) -> tuple[text.Work, li
     if last - first >= LONGEST_SELECTION:
         raise Refusal(f"Select at most {LONGEST_SELECTION:,} lines.")
     readings, refusals = [], []
-    for pattern in PATTERNS:
+    for pattern in patterns:
         try:
             readings.append(score_lines(whole, first, last, ScanOptions(patterns=(pattern,))))
         except Refusal as refusal:
@@ -90,10 +91,7 @@ def record_selection(
     *, work: Work, user: Any, first: int, last: int, pattern: str, reading: str = ""
 ) -> Finding:
     """Keep what the lines spell in one pattern, in the scholar's own words if she gives any."""
-    _, readings = score_selection(work=work, first=first, last=last)
-    acrostic = next((each for each in readings if each.pattern == pattern), None)
-    if not acrostic:
-        raise Refusal(f"These lines hide no letters in the pattern {pattern!r}.")
+    _, [acrostic] = score_selection(work=work, first=first, last=last, patterns=[pattern])
     acrostic = replace(acrostic, reading=reading or acrostic.reading)
     finding = record_finding(work=work, acrostic=acrostic, user=user)
     if finding.recorded_by != user:  # someone was there first; it still belongs in her notebook

@@ -14,6 +14,7 @@ register = template.Library()
 for function in (wording.by_chance, wording.odds, wording.how_many, wording.strength):
     register.filter(function)
 register.filter(wording.pattern_label)
+register.filter(wording.locus)
 register.filter("language_name", lambda code: languages.name_of(code) if code else "")
 
 
@@ -77,3 +78,13 @@ def page_of_lines(rows: Iterable[tuple[MarkedLine, str, list[Any], str]]) -> Saf
             f'<input type="checkbox" name="line" value="{number}"></label></div>\n'
         )
     return SafeString("".join(html))
+
+
+@register.simple_tag
+def options(choices: Iterable[tuple[Any, str]], chosen: str) -> SafeString:
+    return SafeString(
+        "".join(
+            f'<option value="{value}"{" selected" * (str(value) == chosen)}>{escape(label)}</option>'
+            for value, label in choices
+        )
+    )
