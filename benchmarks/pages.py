@@ -7,6 +7,8 @@ have a title, an author and a text. They are loaded and ranked on the first run.
 through the whole of Django and to Postgres, taking turns so that all meet the same noise.
 """
 
+# ruff: noqa: E402
+
 import argparse
 import json
 import os
@@ -27,22 +29,25 @@ sys.path.insert(0, str(Path(__file__).parents[1]))
 os.environ["DJANGO_SETTINGS_MODULE"] = "acrostica.settings"
 django.setup()
 
-from django.core.management import call_command  # noqa: E402
-from django.db import connection  # noqa: E402
-from django.db.models import Sum  # noqa: E402
-from django.shortcuts import render  # noqa: E402
-from django.test import Client  # noqa: E402
-from django.urls import path  # noqa: E402
+from django.core.management import call_command
+from django.db import connection
+from django.db.models import Sum
+from django.shortcuts import render
+from django.test import Client
+from django.urls import path
 
-from acrostica.accounts.users import owner  # noqa: E402
-from acrostica.urls import urlpatterns  # noqa: E402
-from corpora.models import Corpus, Work  # noqa: E402
-from corpora.reading import read_text  # noqa: E402
-from corpora.services.corpora import create_corpus  # noqa: E402
-from corpora.services.storing import store_works  # noqa: E402
-from corpora.services.texts import load_lines  # noqa: E402
-from detection.models import Candidate  # noqa: E402
-from detection.services.scans import run_scan, start_scan  # noqa: E402
+from acrostica.accounts.users import owner
+from acrostica.sheets import csv_chunks
+from acrostica.urls import urlpatterns
+from corpora.models import Corpus, Work
+from corpora.reading import read_text
+from corpora.services.corpora import create_corpus
+from corpora.services.storing import store_works
+from corpora.services.texts import load_lines
+from detection.models import Candidate, Finding
+from detection.services.claims import import_claims
+from detection.services.notebook import set_star
+from detection.services.scans import run_scan, start_scan
 
 
 def works_in(archive: Path, language: str) -> Iterator[Any]:
@@ -66,7 +71,15 @@ def load(background: Path) -> None:
             while batch := list(islice(works, 200)):
                 store_works(corpus, batch)
             run_scan(start_scan(corpus=corpus, user=owner()))
-            connection.cursor().execute("ANALYZE")
+    # A scholar's marks, on one result in twenty, so that the pages have them to look up.
+    marked = list(Finding.objects.order_by("pk"))[::20]
+    for finding in marked:
+        set_star(finding=finding, scholar=owner(), starred=True)
+    sheet = csv_chunks(
+        ["acrostic", "work"], ({"acrostic": f.letters, "work": f.title} for f in marked)
+    )
+    import_claims(owner=owner(), data=b"".join(sheet))
+    connection.cursor().execute("ANALYZE")
 
 
 def requests(client: Client) -> dict[str, Callable[[], Any]]:

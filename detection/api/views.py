@@ -1,4 +1,3 @@
-from dataclasses import replace
 from typing import Any
 
 from django.shortcuts import get_object_or_404
@@ -12,12 +11,10 @@ from rest_framework.utils.urls import replace_query_param
 from acrostica.api.paging import CursorPagination
 from corpora.api.views import RunViewSet, VisibleViewSet
 from corpora.models import Corpus, Work
-from corpora.services.texts import load_work
 from detection.api import serializers
 from detection.filters import CandidateFilter, FindingFilter, ScanFilter
 from detection.models import Candidate, Finding, Scan
 from detection.models.scans import options_from
-from detection.options import ScanOptions
 from detection.paging import best_first
 
 
@@ -57,15 +54,18 @@ class FindingViewSet(VisibleViewSet):
     @extend_schema(request=serializers.NewFindingSerializer, responses={201: serializer_class})
     def create(self, request: Request) -> Response:
         """Record what some lines hide. Recording it again gives the same finding."""
-        from detection.selection import score_lines
-        from detection.services.findings import record_finding
+        from detection.services.trials import record_selection
 
         given = self.valid(serializers.NewFindingSerializer)
         work = get_object_or_404(Work.objects.visible_to(request.user), pk=given["work"])
-        text, first, last = load_work(work.version_id), given["first_line"], given["last_line"]
-        acrostic = score_lines(text, first, last, ScanOptions(patterns=(given["pattern"],)))
-        acrostic = replace(acrostic, reading=given.get("reading", acrostic.reading))
-        finding = record_finding(work=work, acrostic=acrostic, user=request.user)
+        finding = record_selection(
+            work=work,
+            user=request.user,
+            first=given["first_line"],
+            last=given["last_line"],
+            pattern=given["pattern"],
+            reading=given.get("reading", ""),
+        )
         return Response(self.get_serializer(finding).data, status.HTTP_201_CREATED)
 
 

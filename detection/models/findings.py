@@ -136,7 +136,10 @@ class Candidate(Span):
             *Span.Meta.constraints,
             models.UniqueConstraint(fields=["scan", "rank"], name="one_candidate_per_rank"),
         ]
-        indexes = [models.Index(fields=["scan", "-score", "id"], name="candidate_by_score")]
+        indexes = [
+            models.Index(fields=["scan", "-score", "id"], name="candidate_by_score"),
+            models.Index(fields=["-score", "id"], name="candidate_by_best"),
+        ]
 
     def __str__(self) -> str:
         return self.reading

@@ -109,12 +109,11 @@ def ranking(request: HttpRequest) -> HttpResponse:
         "languages": language_choices,
         "patterns": PATTERN_LABELS.items(),
         "verdicts": chosen.filters["verdict"].extra["choices"],
-        "work": given["work"]
-        and Work.objects.visible_to(request.user).filter(pk=given["work"]).first(),
-        "pending": not rows
-        and _under_way(request.user, given["corpus"])
-        and set(query) <= {"corpus"},
     }
+    if given["work"]:
+        context["work"] = Work.objects.visible_to(request.user).filter(pk=given["work"]).first()
+    if not rows and set(query) <= {"corpus"}:
+        context["pending"] = _under_way(request.user, given["corpus"])
     return render(request, "detection/ranking.html", context)
 
 

@@ -82,9 +82,8 @@ def page_of_lines(rows: Iterable[tuple[MarkedLine, str, list[Any], str]]) -> Saf
 
 @register.simple_tag
 def options(choices: Iterable[tuple[Any, str]], chosen: str) -> SafeString:
-    return SafeString(
-        "".join(
-            f'<option value="{value}"{" selected" * (str(value) == chosen)}>{escape(label)}</option>'
-            for value, label in choices
-        )
+    tags = (
+        f'<option value="{value}"{" selected" * (str(value) == chosen)}>{escape(label)}</option>'
+        for value, label in choices
     )
+    return SafeString("".join(tags))
