@@ -2,7 +2,18 @@
 
 from dataclasses import dataclass
 
+from acrostica.errors import Refusal
+from detection.languages import model_path
+
+# Each is a file in patterns/. They are listed here so that options parse without loading Numba.
 DEFAULT_PATTERNS = ("line", "paragraph", "stanza")
+PATTERN_NAMES = (
+    *DEFAULT_PATTERNS,
+    *("sentence", "word", "first-word", "telestich", "mesostich", "diagonal", "alternate"),
+    *("reversed", "abecedarian", "syllable", "boustrophedon", "double"),
+)
+WEIGHED_AS_UNITS = ("first-word", "abecedarian", "syllable")  # not letter by letter
+MOST_RESULTS, MOST_OWN_WORDS = 1_000_000, 100_000
 METHODS = ("default", "paper")
 
 
@@ -15,3 +26,21 @@ class ScanOptions:
     top: int = 1000
     words: tuple[str, ...] = ()  # the scholar's own list of words to expect
     greek: bool = False  # also expect Greek words written in Latin letters
+
+
+def check_options(options: ScanOptions) -> None:
+    if options.method not in METHODS:
+        raise Refusal(f"There is no method {options.method!r}: use {' or '.join(METHODS)}.")
+    for name in options.patterns or ("",):
+        if name not in PATTERN_NAMES:
+            raise Refusal(f"There is no pattern {name!r}: use {', '.join(PATTERN_NAMES)}.")
+        if options.method == "paper" and name in WEIGHED_AS_UNITS:
+            raise Refusal(f"The paper's method cannot read the pattern {name!r}.")
+    if options.method == "paper" and (options.words or options.greek):
+        raise Refusal("The paper's method takes neither a word list nor Greek words.")
+    if not 1 <= options.top <= MOST_RESULTS:
+        raise Refusal(f"The number of results must be from 1 to {MOST_RESULTS:,}.")
+    if len(options.words) > MOST_OWN_WORDS:
+        raise Refusal(f"A word list may have {MOST_OWN_WORDS:,} entries at most.")
+    if options.language:
+        model_path(options.language, options.method)

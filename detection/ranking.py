@@ -16,16 +16,16 @@ from corpora.work import Work
 from detection.acrostic import Acrostic
 from detection.chance import Chance
 from detection.languages.mismatch import mismatches
-from detection.options import METHODS, ScanOptions
+from detection.options import ScanOptions, check_options
 from detection.patterns import PATTERNS
 from detection.ranker.default import DefaultMethod, Found
 from detection.ranker.describing import Describer
-from detection.ranker.lexicon import load_lexicon, model_path
+from detection.ranker.lexicon import load_lexicon
 from detection.ranker.paper import PaperMethod, initials_of
 from detection.ranker.shelf import Shelf
 from detection.ranker.weighing import Parted
 
-MOST_RESULTS, MOST_OWN_WORDS = 1_000_000, 100_000
+SHORTEST = 3  # letters
 SHELF = 4 << 20  # bytes of text that are ranked at once
 
 
@@ -45,24 +45,6 @@ class Ranking:
     def from_json(cls, data: dict[str, Any]) -> "Ranking":
         acrostics = [Acrostic.from_json(acrostic) for acrostic in data["acrostics"]]
         return cls(**{**data, "acrostics": acrostics, "chance": Chance.from_json(data["chance"])})
-
-
-def check_options(options: ScanOptions) -> None:
-    if options.method not in METHODS:
-        raise Refusal(f"There is no method {options.method!r}: use {' or '.join(METHODS)}.")
-    for name in options.patterns or ("",):
-        if name not in PATTERNS:
-            raise Refusal(f"There is no pattern {name!r}: use {', '.join(PATTERNS)}.")
-        if options.method == "paper" and PATTERNS[name].weigh is not PATTERNS["line"].weigh:
-            raise Refusal(f"The paper's method cannot read the pattern {name!r}.")
-    if options.method == "paper" and (options.words or options.greek):
-        raise Refusal("The paper's method takes neither a word list nor Greek words.")
-    if not 1 <= options.top <= MOST_RESULTS:
-        raise Refusal(f"The number of results must be from 1 to {MOST_RESULTS:,}.")
-    if len(options.words) > MOST_OWN_WORDS:
-        raise Refusal(f"A word list may have {MOST_OWN_WORDS:,} entries at most.")
-    if options.language:
-        model_path(options.language, options.method)
 
 
 class Ranker:
@@ -98,12 +80,12 @@ class Ranker:
         for pattern in map(PATTERNS.__getitem__, dict.fromkeys(self.options.patterns)):
             rounds = decoy_rounds(self.size * pattern.ways)
             for strand in pattern.strands(shelf):
-                if len(strand) > 1:
+                if len(strand):
                     parted = Parted.by_work(shelf, strand)
                     decoys = method.find(pattern, parted.decoys(rounds), self.floor)
-                    chance.add_decoys(decoys.scores, rounds)
+                    chance.add_decoys(decoys.scores[_long_enough(decoys)], rounds)
                     found = method.find(pattern, parted, self.floor)
-                    chance.add_results(found.scores)
+                    chance.add_results(found.scores[_long_enough(found)])
                     if (found.scores >= self._bar).any():
                         yield found
 
@@ -112,7 +94,7 @@ class Ranker:
         runs = [
             (-score, index, run)
             for index, each in enumerate(found)
-            for run in np.flatnonzero(each.scores >= self._bar).tolist()
+            for run in np.flatnonzero((each.scores >= self._bar) & _long_enough(each)).tolist()
             for score in [each.scores[run].item()]
         ]
         describers = [Describer(shelf, each) for each in found]
@@ -123,7 +105,7 @@ class Ranker:
             span = slice(runs_of.starts[run], runs_of.stops[run])
             offsets = strand.offsets[span].tolist()
             alike = spans[strand.letters[span].tobytes()]
-            if len(offsets) < 2 or 2 * len(claimed.intersection(offsets)) > len(offsets):
+            if 2 * len(claimed.intersection(offsets)) > len(offsets):
                 continue
             if not any(offsets[0] in other or offsets[-1] in other for other in alike):
                 claimed.update(offsets)
@@ -137,6 +119,10 @@ class Ranker:
             if len(self._best) >= self.options.top:
                 self._best = set(heapq.nlargest(self.options.top, self._best))
                 self._bar = min(self._best)[0]
+
+
+def _long_enough(found: Found) -> Any:
+    return found.runs.stops - found.runs.starts >= SHORTEST
 
 
 def decoy_rounds(size: int) -> float:

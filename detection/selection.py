@@ -14,7 +14,7 @@ from detection.ranker.default import DefaultMethod
 from detection.ranker.describing import Describer
 from detection.ranker.runs import NEVER
 from detection.ranker.shelf import Shelf
-from detection.ranker.strand import PLAIN_EDGE, NO_CLOSING, NO_OPENING, Edge
+from detection.ranker.strand import NO_CLOSING, NO_OPENING, PLAIN_EDGE, Edge
 from detection.ranker.weighing import Parted
 from detection.ranking import Ranking, check_options, shelves
 

@@ -15,41 +15,11 @@ from corpora.progress import terminal_progress
 from corpora.reading import map_sources, on_works
 from corpora.source import Report
 from detection.acrostic import Acrostic
-from detection.languages.word_list import read_word_list
-from detection.options import DEFAULT_PATTERNS, METHODS, ScanOptions
-from detection.patterns import PATTERNS
-from detection.ranking import Ranker, Ranking, check_options, count_initials, merge
+from detection.commands.options import add_scan_options, scan_options
+from detection.options import ScanOptions
+from detection.ranking import Ranker, Ranking, count_initials, merge
 
 TABLE_ROWS, MOST_WARNINGS = 25, 10
-
-
-def add_scan_options(parser: ArgumentParser) -> None:
-    parser.add_argument("--language", default="", help="such as en; else each work's own")
-    parser.add_argument(
-        "--pattern",
-        action="append",
-        help=f"{', '.join(PATTERNS)} or all; repeat it or use commas (default: the first three)",
-    )
-    parser.add_argument("--method", choices=METHODS, default="default")
-    parser.add_argument("--no-cues", action="store_true", help="go by letters and layout alone")
-    parser.add_argument("--top", type=int, help=f"how many results (default: {ScanOptions.top})")
-    parser.add_argument("--words", type=Path, metavar="FILE", help="words to expect, one a line")
-    parser.add_argument("--greek", action="store_true", help="expect Greek in Latin letters too")
-
-
-def scan_options(args: Namespace) -> ScanOptions:
-    names = [name.strip() for given in args.pattern or () for name in given.split(",")]
-    options = ScanOptions(
-        language=args.language.lower(),
-        patterns=tuple(PATTERNS if "all" in names else names or DEFAULT_PATTERNS),
-        method=args.method,
-        cues=not args.no_cues,
-        top=ScanOptions.top if args.top is None else args.top,
-        words=tuple(read_word_list(args.words)) if args.words else (),
-        greek=args.greek,
-    )
-    check_options(options)
-    return options
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -126,7 +96,8 @@ def _table(acrostics: list[Acrostic]) -> Iterator[str]:
         count = a.expected_by_chance
         expected = "<0.001" if count < 0.001 else f"{count:.2g}" if count < 10 else f"{count:,.0f}"
         place = "".join(c if c.isprintable() else " " for c in f"{a.document}, {a.citation}")
-        yield f"{rank:4}  {a.score:5.1f}  {expected:>9}  {a.reading:<{width}}  {a.pattern:<10}  {place}"
+        figures = f"{rank:4}  {a.score:5.1f}  {expected:>9}"
+        yield f"{figures}  {a.reading:<{width}}  {a.pattern:<10}  {place}"
 
 
 def _messages(ranking: Ranking) -> Iterator[str]:

@@ -2,7 +2,10 @@
 
 from dataclasses import replace
 from functools import cache
+from pathlib import Path
 
+from acrostica.errors import Refusal
+from acrostica.home import cache_folder
 from detection.languages import (
     dutch,
     english,
@@ -16,7 +19,7 @@ from detection.languages import (
     spanish,
 )
 from detection.languages.language import Language
-from detection.languages.model import SHIPPED
+from detection.languages.model import SHIPPED, Model, find
 
 _MODULES = (english, french, russian, latin, greek, german, italian, spanish, hebrew, dutch)
 LANGUAGES: dict[str, Language] = {module.LANGUAGE.code: module.LANGUAGE for module in _MODULES}
@@ -37,3 +40,24 @@ def name_of(code: str) -> str:
 def shipped() -> list[str]:
     """The codes of the languages whose models come with the program."""
     return [code for code in LANGUAGES if (SHIPPED / f"{code}.default.json.xz").exists()]
+
+
+def model_path(code: str, method: str) -> Path:
+    """A model of wordfreq's words alone is made when it is first wanted."""
+    if path := find(code, method):
+        return path
+    path = cache_folder() / "models" / f"{code}.{method}.json.xz"
+    if not path.exists():
+        from detection.languages import training
+
+        listed = training.wordfreq_words(code) if method == "default" else {}
+        if default := method == "paper" and model_path(code, "default"):
+            training.train_pieces(language(code), Model.load(default).words).save(path)
+        elif listed:
+            training.train(training.Tally(), listed, {}).save(path)
+        else:
+            raise Refusal(
+                f"There is no model for the language {code!r}: use {', '.join(shipped())} or "
+                "another language of wordfreq, or make one with `acrostica train`."
+            )
+    return path

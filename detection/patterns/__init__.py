@@ -2,12 +2,9 @@
 
 from importlib import import_module
 
+from detection.options import PATTERN_NAMES
 from detection.patterns.pattern import Pattern
 
-_NAMES = (
-    *("line", "paragraph", "stanza", "sentence", "word", "first-word", "telestich", "mesostich"),
-    *("diagonal", "alternate", "reversed", "abecedarian", "syllable", "boustrophedon", "double"),
-)
 PATTERNS: dict[str, Pattern] = {
-    name: import_module(f"{__name__}.{name.replace('-', '_')}").PATTERN for name in _NAMES
+    name: import_module(f"{__name__}.{name.replace('-', '_')}").PATTERN for name in PATTERN_NAMES
 }

@@ -8,7 +8,7 @@ from detection.patterns.pattern import Pattern
 from detection.patterns.stanza import stanza_initials
 from detection.ranker.runs import Floats
 from detection.ranker.shelf import Shelf
-from detection.ranker.strand import Edge, Source, Strand
+from detection.ranker.strand import Source, Strand
 from detection.ranker.weighing import Parted
 
 LONGEST_STEP = 12  # lines
@@ -25,6 +25,7 @@ def strands(shelf: Shelf) -> Iterator[Strand]:
 def weigh(shelf: Shelf, parted: Parted) -> tuple[Parted, Floats]:
     lexicon, strand = shelf.lexicon, parted.strand
     frequencies = lexicon.frequencies[Source.INITIAL]
+    chance = frequencies[strand.letters]
     follows = np.zeros(len(strand))
     # How many of the two letters before belong to the same work.
     known = np.arange(len(strand)) - np.repeat(parted.bounds[:-1], np.diff(parted.bounds))
@@ -35,13 +36,9 @@ def weigh(shelf: Shelf, parted: Parted) -> tuple[Parted, Floats]:
         rank = ranks[strand.letters]
         step, double = rank - np.roll(rank, 1), rank - np.roll(rank, 2)
         step[known < 1] = double[known < 2] = 0
-        ways = [
-            (step == 1) | (rank == 0) & (strand.edges >= Edge.STANZA),
-            (step == 2) | (double == 2),
-            rank == 0,
-        ]
-        follows = np.maximum(follows, np.select(ways, [NEXT, SKIPPED, SKIPPED]))
-    chance = frequencies[strand.letters]
+        leads = np.roll(step, -1) == 1
+        ways = [(step == 1) | (leads & (rank == 0)), leads, (step == 2) | (double == 2)]
+        follows = np.maximum(follows, np.select(ways, [NEXT, chance, SKIPPED]))
     return parted, np.log(follows / chance + OTHER).astype(np.float32)
 
 

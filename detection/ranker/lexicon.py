@@ -12,9 +12,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from acrostica.errors import Refusal
 from acrostica.home import cache_folder
-from detection.languages import language, model, shipped
+from detection.languages import language, model_path
 from detection.languages.language import Language
 
 # Symbol 0 is for what is no letter, and this one for a letter that the language lacks.
@@ -85,27 +84,6 @@ def load_lexicon(
 ) -> Lexicon:
     path = model_path(code, method)
     return _compiled(code, method, words, greek, path, path.stat().st_mtime_ns)
-
-
-def model_path(code: str, method: str) -> Path:
-    """A model of wordfreq's words alone is made when it is first wanted."""
-    if path := model.find(code, method):
-        return path
-    path = cache_folder() / "models" / f"{code}.{method}.json.xz"
-    if not path.exists():
-        from detection.languages import training
-
-        listed = training.wordfreq_words(code) if method == "default" else {}
-        if default := method == "paper" and model_path(code, "default"):
-            training.train_pieces(language(code), model.Model.load(default).words).save(path)
-        elif listed:
-            training.train(training.Tally(), listed, {}).save(path)
-        else:
-            raise Refusal(
-                f"There is no model for the language {code!r}: use {', '.join(shipped())} or "
-                "another language of wordfreq, or make one with `acrostica train`."
-            )
-    return path
 
 
 @lru_cache(maxsize=64)

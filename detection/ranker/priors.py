@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from detection.ranker.runs import NEVER, Floats, Priors
-from detection.ranker.strand import PLAIN_EDGE, NO_CLOSING, NO_OPENING, Edge
+from detection.ranker.strand import NO_CLOSING, NO_OPENING, PLAIN_EDGE, Edge
 
 # Beginning and ending there, against doing so with a poem; and running across.
 LAYOUT = {

@@ -37,7 +37,7 @@ MAX_TOP = 100_000
 
 
 def check_scan_options(options: ScanOptions) -> None:
-    from detection.ranking import check_options
+    from detection.options import check_options
 
     check_options(options)
     if options.top > MAX_TOP:

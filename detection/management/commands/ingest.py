@@ -9,7 +9,7 @@ from acrostica.errors import Refusal
 from corpora.models import Corpus
 from corpora.services.corpora import create_corpus, delete_corpus
 from corpora.services.imports import import_address, import_paths
-from detection.commands.scan import add_scan_options, scan_options
+from detection.commands.options import add_scan_options, scan_options
 from detection.management.reporting import finish_import
 from detection.options import ScanOptions
 from detection.services.scans import check_scan_options

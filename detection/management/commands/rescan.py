@@ -4,7 +4,7 @@ from typing import Any
 from django.core.management.base import BaseCommand
 
 from acrostica.accounts.users import OWNER, user_named
-from detection.commands.scan import add_scan_options, scan_options
+from detection.commands.options import add_scan_options, scan_options
 from detection.management.reporting import corpus_named, finish_scan
 from detection.services.scans import start_scan
 

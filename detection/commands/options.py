@@ -1,0 +1,36 @@
+"""The options that `scan`, `ingest` and `rescan` share."""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from detection.languages.word_list import read_word_list
+from detection.options import DEFAULT_PATTERNS, METHODS, PATTERN_NAMES, ScanOptions, check_options
+
+
+def add_scan_options(parser: ArgumentParser) -> None:
+    parser.add_argument("--language", default="", help="such as en; else each work's own")
+    parser.add_argument(
+        "--pattern",
+        action="append",
+        help=f"{', '.join(PATTERN_NAMES)} or all, with commas between (default: the first three)",
+    )
+    parser.add_argument("--method", choices=METHODS, default="default")
+    parser.add_argument("--no-cues", action="store_true", help="go by letters and layout alone")
+    parser.add_argument("--top", type=int, help=f"how many results (default: {ScanOptions.top})")
+    parser.add_argument("--words", type=Path, metavar="FILE", help="words to expect, one a line")
+    parser.add_argument("--greek", action="store_true", help="expect Greek in Latin letters too")
+
+
+def scan_options(args: Namespace) -> ScanOptions:
+    names = [name.strip() for given in args.pattern or () for name in given.split(",")]
+    options = ScanOptions(
+        language=args.language.lower(),
+        patterns=tuple(PATTERN_NAMES if "all" in names else names or DEFAULT_PATTERNS),
+        method=args.method,
+        cues=not args.no_cues,
+        top=ScanOptions.top if args.top is None else args.top,
+        words=tuple(read_word_list(args.words)) if args.words else (),
+        greek=args.greek,
+    )
+    check_options(options)
+    return options
