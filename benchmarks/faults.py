@@ -203,7 +203,8 @@ class Team:
         return False
 
     def disturb(self, step: Callable[[int], None], turn: int, seed: int, most: int) -> list[Any]:
-        chance, done, kills = random.Random(f"{seed} {turn} {step.__name__}"), threading.Event(), []
+        chance, done = random.Random(f"{seed} {turn} {step.__name__}"), threading.Event()
+        kills: list[Any] = []
 
         def killer() -> None:
             # The first comes early; the others also hit what is starting again.

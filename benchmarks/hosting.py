@@ -33,7 +33,8 @@ class Host:
 
     @property
     def environment(self) -> dict[str, str]:
-        return os.environ | {"DATABASE_URL": self.cluster.url, "ACROSTICA_HOME": str(self.folder)}
+        folders = dict.fromkeys(["ACROSTICA_HOME", "TMPDIR"], str(self.folder))
+        return os.environ | folders | {"DATABASE_URL": self.cluster.url}
 
     def start(
         self, *arguments: Any, prefix: tuple[str, ...] = (), **given: str
@@ -94,7 +95,8 @@ class Host:
 
 def family(pid: int) -> list[psutil.Process]:
     try:
-        return [process := psutil.Process(pid), *process.children(recursive=True)]
+        process = psutil.Process(pid)
+        return [process, *process.children(recursive=True)]
     except psutil.Error:
         return []
 

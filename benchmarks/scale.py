@@ -39,7 +39,7 @@ def main(background: Path, sizes: list[int]) -> None:
                 flush=True,
             )
             # The folder is gone, so the pages have no other corpus to load.
-            pages = [sys.executable, Path(__file__).with_name("pages.py"), texts, "--rounds=60"]
+            pages = [sys.executable, "-m", "benchmarks.pages", str(texts), "--rounds=60"]
             subprocess.run(pages, env=host.environment, check=False)
 
 

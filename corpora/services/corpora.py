@@ -47,7 +47,7 @@ def update_work(work: Work, **fields: str) -> Work:
         raise Refusal(f"A work needs a title, and each field holds at most {INDEXED} characters.")
     work.refresh_from_db(from_queryset=Work.objects.select_for_update(no_key=True))
     edits = {name: value for name, value in fields.items() if value != getattr(work, name)}
-    vars(work).update(edits, edits=work.edits | edits)
+    work.__dict__.update(edits, edits=work.edits | edits)
     work.year = year_of(work.date)
     work.save(update_fields=[*edits, "edits", "year"])
     lock_corpus(work.corpus_id)

@@ -1,10 +1,12 @@
 """Carrying out an import, a shard at a time. Any step may be repeated after a crash."""
 
+import sys
 import tempfile
 import threading
 from collections.abc import Iterator
 from contextlib import closing, suppress
 from pathlib import Path
+from typing import Any
 from urllib.parse import urlsplit
 
 from django.db import IntegrityError, OperationalError, transaction
@@ -31,30 +33,29 @@ from corpora.services.sources import drop_unused_parts, hash_sources, restore_fi
 from corpora.services.storing import store_packed
 from corpora.source import Report, Source
 
+FORKS = sys.platform == "linux"  # a process that starts afresh would have to set Django up
 LARGE = 2 * SHARD_BYTES  # a dump or file above this is read on every core
 
 
-def run_import(run: Import, progress: Progress | None = None) -> None:
+def run_import(run: Import, progress: Progress | None = None, processes: int | None = None) -> None:
     """Carry out an import here and now, together with any workers that are running."""
 
+    def attempt(pk: int) -> None:
+        with suppress(Busy):
+            import_shard(pk, processes)
+
     def work() -> Iterator[None]:
-        waiting = list(run.shards.filter(finished=False).order_by("pk"))
-        small = [shard.pk for shard in waiting if shard.size <= LARGE and not shard.gathers]
-        yield from map_in_order(_try_shard, small, workers=None, fork=True)
-        for shard in waiting:
-            if shard.pk not in small:
-                yield _try_shard(shard.pk)
-        yield _finish(run)
+        waiting = run.shards.filter(finished=False).order_by("pk").values_list("pk", flat=True)
+        small = list(waiting.filter(size__lte=LARGE, gathers=False))
+        large = sorted(set(waiting) - set(small))
+        yield from map_in_order(attempt, small, workers=processes if FORKS else 1, fork=True)
+        yield from map(attempt, large)
+        _finish(run)
 
     see_through(run, work, progress)
 
 
-def _try_shard(pk: int) -> None:
-    with suppress(Busy):
-        import_shard(pk)
-
-
-def import_shard(pk: int) -> None:
+def import_shard(pk: int, processes: int | None = None) -> None:
     shard = (
         ImportShard.objects.select_related("run__corpus__owner", "original__run")
         .filter(pk=pk)
@@ -65,7 +66,10 @@ def import_shard(pk: int) -> None:
     with working_on(shard), tempfile.TemporaryDirectory(prefix="acrostica-") as scratch:
         if ImportShard.objects.filter(pk=pk, finished=False).exists():
             advance(shard.run)
-            (_gather if shard.gathers else _read)(shard, Path(scratch))
+            if shard.gathers:
+                _gather(shard, Path(scratch))
+            else:
+                _read(shard, Path(scratch), processes if shard.size > LARGE else 1)
         _finish(shard.run)
 
 
@@ -92,19 +96,19 @@ def _gather(shard: ImportShard, scratch: Path) -> None:
         drop_unused_parts(run.corpus_id)  # of archives, whose members are now kept
 
 
-def _read(shard: ImportShard, scratch: Path) -> None:
+def _read(shard: ImportShard, scratch: Path, processes: int | None) -> None:
     report = Report()
     shard.refresh_from_db(fields=["done"])
 
     def progress(done: int, total: int) -> None:
         _mark(shard, shard.size * done // max(total, 1))
 
-    batches = map_sources(
+    batches: Any = map_sources(
         restore_files(shard, scratch),
         pack_readings,
         report,
         language=(shard.original or shard).run.language,
-        workers=None if shard.size > LARGE else 1,
+        workers=processes,
         progress=progress,
         fork=threading.active_count() == 1,
     )

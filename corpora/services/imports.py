@@ -17,7 +17,7 @@ from corpora.intake import find_sources
 from corpora.models import Corpus, Import, ImportShard, SourceFile, Status
 from corpora.reading import READER_VERSION
 from corpora.services.quota import check_quota
-from corpora.services.runs import end, lock_corpus, queue_shards, still_active
+from corpora.services.runs import end, lock_corpus, queue_shards, refusing_a_full_disk, still_active
 from corpora.services.sources import Hashed, hash_sources, keep_files
 from corpora.source import Report, Source
 
@@ -26,6 +26,7 @@ FILE_COST = 2000  # opening a file takes about as long as reading this many byte
 NOTHING_READ = "No text could be read."
 
 
+@refusing_a_full_disk()
 def import_paths(
     *,
     corpus: Corpus,
@@ -44,6 +45,7 @@ def import_paths(
     return run
 
 
+@refusing_a_full_disk()
 def import_uploads(
     *,
     corpus: Corpus,

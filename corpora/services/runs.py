@@ -56,7 +56,7 @@ def as_job(work: Callable[[int], None], context: JobContext, shard: int) -> None
         work(shard)
     except Busy:
         job = context.job
-        later = {"queue": job.queue, "priority": job.priority, "schedule_in": {"seconds": 3}}
+        later: Any = {"queue": job.queue, "priority": job.priority, "schedule_in": {"seconds": 3}}
         context.task.configure(**later).defer(shard=shard)
 
 
@@ -138,13 +138,14 @@ def working_on(shard: Any) -> Iterator[None]:
             raise Busy
     session = connection.connection
     try:
-        yield
+        with refusing_a_full_disk():
+            yield
     except Stopped:
         pass
     except Exception as error:
         if not still_active(shard.run).exists():
             return  # cancelled or deleted from under us
-        if isinstance(error, PASSING) and not isinstance(error.__cause__, DiskFull):
+        if isinstance(error, PASSING):
             raise
         end(shard.run, Status.FAILED, _cause(error))
     finally:
@@ -152,13 +153,23 @@ def working_on(shard: Any) -> Iterator[None]:
             session.execute("SELECT pg_advisory_unlock(hashtext(%s), %s::int)", lock)
 
 
+@contextmanager
+def refusing_a_full_disk() -> Iterator[None]:
+    try:
+        yield
+    except OperationalError as error:
+        if isinstance(error.__cause__, DiskFull):
+            raise Refusal("The database's disk is full. Make room and start again.") from error
+        raise
+    except OSError as error:
+        if error.errno in (errno.ENOSPC, errno.EDQUOT):
+            raise Refusal("The temporary folder is full. Make room and start again.") from error
+        raise
+
+
 def _cause(error: Exception) -> str:
     if isinstance(error, Refusal):
         return str(error)
-    if isinstance(error.__cause__, DiskFull):
-        return "The database's disk is full. Free some space and start again."
-    if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
-        return "The disk for temporary files is full. Free some space and start again."
     if isinstance(error, MemoryError | BrokenExecutor):
         return "A process was killed, or ran out of memory. Start again to do the rest."
     logger.exception("A job failed")

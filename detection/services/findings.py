@@ -97,7 +97,7 @@ def findings_for(corpus: Corpus, found: Sequence[tuple[Work, dict[str, Any]]]) -
             )
             created.append(finding)
         elif finding.pk not in held and any(getattr(finding, n) != v for n, v in span.items()):
-            vars(finding).update(span)
+            finding.__dict__.update(span)
             changed.append(finding)
         findings.append(finding)
     _describe(created + changed, corpus, works)
@@ -153,7 +153,7 @@ def follow_findings(corpus: Corpus, **only: Any) -> None:
         mover, sought = Mover(version, work.version_id), list(group)
         for finding in sought:
             span = mover.move({name: getattr(finding, name) for name in SPAN})
-            vars(finding).update(span or {}, present=bool(span), sought_in=work.version_id)
+            finding.__dict__.update(span or {}, present=bool(span), sought_in=work.version_id)
         _describe([finding for finding in sought if finding.present], corpus, {work.pk: work})
         update_objects(Finding, sought, [*SPAN, *DERIVED, "present", "sought_in"])
 
@@ -202,7 +202,7 @@ def _describe(findings: list[Finding], corpus: Corpus, works: dict[int, Work]) -
     )
     for finding, document in zip(findings, documents, strict=True):
         work = works[finding.work_id]
-        vars(finding).update({name: getattr(work, name) for name in DESCRIPTION})
+        finding.__dict__.update({name: getattr(work, name) for name in DESCRIPTION})
         finding.licence = work.licence or corpus.licence
         finding.corpus_name, finding.generated = corpus.name, corpus.generated
         finding.url, finding.revision = document

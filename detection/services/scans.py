@@ -95,7 +95,7 @@ def _queue(pk: int, user: Any, options: ScanOptions, **fields: Any) -> Scan:
     return scan
 
 
-def run_scan(scan: Scan, progress: Progress | None = None) -> None:
+def run_scan(scan: Scan, progress: Progress | None = None, workers: int | None = None) -> None:
     """Return when the scan has ended, doing whatever the workers, if any, leave undone."""
     help_from = time.monotonic() + PATIENCE * workers_alive()
 
@@ -106,7 +106,7 @@ def run_scan(scan: Scan, progress: Progress | None = None) -> None:
             scan.shards.filter(finished=False).order_by("pk").values_list("pk", flat=True)
         )
         if len(waiting) > 1 and not connection.in_atomic_block:
-            threads = ThreadPoolExecutor(cores())  # the kernels release the GIL
+            threads = ThreadPoolExecutor(workers or cores())  # the kernels release the GIL
             try:
                 yield from threads.map(_try_in_thread, waiting)
             finally:

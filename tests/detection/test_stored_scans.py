@@ -1,3 +1,5 @@
+import json
+
 import pytest
 from django.core.management import call_command
 from stored import filler, hiding, poems, ranked_corpus, upload, work_of
@@ -97,7 +99,8 @@ def test_ingest_and_rescan_need_no_worker(owner, folder, capsys):
     assert "0 created, 0 updated, 5 unchanged" in capsys.readouterr().out
     corpus = Corpus.objects.get(owner=owner)
     assert finding_of(corpus, "catherine").title == "catherine"
-    call_command("rescan", "Poems", "--top", "2")
+    call_command("rescan", "Poems", "--top", "2", "--workers", "1", "--format", "jsonl")
+    assert [json.loads(row)["rank"] for row in capsys.readouterr().out.splitlines()] == [1, 2]
     assert [scan.candidate_count for scan in corpus.scans.order_by("pk")][1:] == [2]
     call_command("reread", "Poems")
     assert "5 unchanged" in capsys.readouterr().out

@@ -1,24 +1,31 @@
+import json
 from argparse import ArgumentParser, Namespace
 from typing import Any
 
-from django.core.management.base import BaseCommand
-
-from acrostica.accounts.users import OWNER, user_named
 from detection.commands.options import add_scan_options, scan_options
-from detection.management.reporting import corpus_named, finish_scan
+from detection.management.base import CorpusCommand
 from detection.services.scans import start_scan
 
 
-class Command(BaseCommand):
+class Command(CorpusCommand):
     help = "Rank a stored corpus again."
-    requires_system_checks = ()
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("name", metavar="NAME", help="of the corpus")
-        parser.add_argument("--user", default=OWNER, help="who owns it (default: %(default)s)")
+        super().add_arguments(parser)
         add_scan_options(parser)
+        parser.add_argument("--format", choices=["jsonl"], help="also print the candidates")
 
-    def handle(self, *, name: str, user: str, **arguments: Any) -> None:
-        corpus = corpus_named(name, owner := user_named(user))
+    def handle(self, *, name: str, format: str | None, **arguments: Any) -> None:
         options = scan_options(Namespace(**arguments))
-        finish_scan(start_scan(corpus=corpus, user=owner, options=options), self)
+        scan = start_scan(corpus=self.corpus_named(name), user=self.user, options=options)
+        summary = self.finish_scan(scan)
+        if not format:
+            self.stdout.write(summary)
+            return
+        from detection.api.serializers import CandidateSerializer
+
+        self.tell(summary)
+        shown = CandidateSerializer().to_representation
+        for candidate in scan.candidates.select_related("finding").iterator():
+            self.stdout.write(json.dumps(shown(candidate), default=str))
