@@ -2,20 +2,24 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import cache
+from itertools import islice
+from operator import itemgetter
 from typing import Any
 
-from django.db.models import F, Prefetch, Q, QuerySet
+from django.db.models import F, QuerySet
 
 from annotation.consensus import consensus
 from annotation.dataset import acrostid
 from annotation.dataset.package import Labelled
 from annotation.dataset.schema import VERDICTS, Row, allows_quotation, split_of, work_of
-from annotation.models import Entry, Item, Seat, Team
+from annotation.models import Entry, Item, Team, Verdict
 from annotation.passages import Passage, describe
 from annotation.services.acrostid import label_of
 from detection.models import Finding
 
-_HUMAN = ~Q(finding__generated=True)
+BATCH = 500
+_SAID = [column.name for column in VERDICTS[2:]]  # all but the finding and the annotator
 
 
 def imported(team: Team) -> dict[str, list[acrostid.Label]]:
@@ -28,25 +32,44 @@ def imported(team: Team) -> dict[str, list[acrostid.Label]]:
 def labelled(team: Team) -> Iterator[Labelled]:
     """In order of id, a few hundred in memory at a time."""
     listed = team.entries.exclude(finding=None).values("finding")
-    judged = {item.finding_id: item for item in _settled(team).filter(finding__in=listed)}
-    for entry in team.entries.select_related("finding").iterator(500):
-        yield _from_entry(team, entry, judged.pop(entry.finding_id, None))
-    for item in _settled(team).exclude(finding__in=listed).iterator(500):
-        yield _from_item(team, item)
+    judged = dict(_judged(team, _settled(team).filter(finding__in=listed)))
+    for entry in team.entries.select_related("finding").iterator(BATCH):
+        yield _from_entry(entry, judged.pop(entry.finding_id, None))
+    for _, row in _judged(team, _settled(team).exclude(finding__in=listed)):
+        yield row
 
 
 def _settled(team: Team) -> QuerySet[Item]:
-    """For each finding, the item of the latest campaign to settle it."""
-    items = Item.objects.settled().filter(_HUMAN, campaign__team=team)
+    """For each finding in a human's text, the item of the latest campaign to settle it."""
+    items = Item.objects.settled().filter(campaign__team=team, finding__generated=False)
     latest = items.order_by("finding", F("campaign").desc()).distinct("finding").values("pk")
-    seats = Seat.objects.exclude(verdict=None).select_related("verdict").order_by("verdict")
+    described = [f"finding__{name}" for name in ("title", "author", "date", "urn", "licence")]
     return (
         Item.objects.filter(pk__in=latest)
         .select_related("finding", "decision")
-        .defer("finding__quotation", "finding__cells")
-        .prefetch_related(Prefetch("seats", seats, to_attr="filled"))
+        .only("score", "passage", "decision", *described)
         .order_by("finding")
     )
+
+
+def _judged(team: Team, items: QuerySet[Item]) -> Iterator[tuple[Any, Labelled]]:
+    """By finding."""
+    pseudonym, rest = cache(team.pseudonym), items.iterator(BATCH)
+    while batch := list(islice(rest, BATCH)):
+        verdicts = defaultdict(list)
+        counted = Verdict.objects.filter(seat__item__in=[item.pk for item in batch]).order_by("pk")
+        for verdict in counted.values_list("item", "scholar", *_SAID, named=True):
+            verdicts[verdict.item].append(verdict)
+        for item in batch:
+            given = verdicts[item.pk]
+            rows = [
+                dict(zip(_SAID, verdict[2:], strict=True), annotator=pseudonym(verdict.scholar))
+                for verdict in given
+            ]
+            yield (
+                item.finding_id,
+                (_from_item(item, given), sorted(rows, key=itemgetter("annotator"))),
+            )
 
 
 def _place(finding: Finding, passage: Passage, first: Any = None, last: Any = None) -> Row:
@@ -60,11 +83,10 @@ def _place(finding: Finding, passage: Passage, first: Any = None, last: Any = No
     }
 
 
-def _from_item(team: Team, item: Any) -> Labelled:
-    verdicts = [seat.verdict for seat in item.filled]
+def _from_item(item: Any, verdicts: list[Any]) -> Row:
     label = item.decision or consensus(verdicts)
     row = _place(item.finding, item.passage, label.first_line, label.last_line)
-    row |= {
+    return row | {
         "id": f"finding-{item.finding_id}",
         "label": label.judgement,
         "basis": "adjudicated" if item.decision else "unanimous",
@@ -74,15 +96,9 @@ def _from_item(team: Team, item: Any) -> Labelled:
         "score": round(item.score, 3),
         "reason": item.decision and item.decision.reason,
     }
-    names = [column.name for column in VERDICTS[2:]]
-    judged = [
-        {"annotator": team.pseudonym(verdict.scholar_id)} | {n: getattr(verdict, n) for n in names}
-        for verdict in verdicts
-    ]
-    return row, sorted(judged, key=lambda verdict: verdict["annotator"])
 
 
-def _from_entry(team: Team, entry: Entry, item: Item | None) -> Labelled:
+def _from_entry(entry: Entry, judged: Labelled | None) -> Labelled:
     """Where the team has judged the same finding, its label and span stand."""
     row: Row = {
         "label": "accidental" if "n" in entry.types else "intentional",
@@ -94,8 +110,8 @@ def _from_entry(team: Team, entry: Entry, item: Item | None) -> Labelled:
         "reading": entry.acrostic,
     }
     verdicts: list[Row] = []
-    if item:
-        row, verdicts = _from_item(team, item)
+    if judged:
+        row, verdicts = judged
     elif entry.finding and not entry.finding.generated:
         row |= _place(entry.finding, entry.passage)
     return row | {

@@ -2,6 +2,7 @@
 
 python -m benchmarks.labelling load TEXT_FOLDER [ANNOTATORS] [SECONDS]
 python -m benchmarks.labelling export TEXT_FOLDER 100_000 1_000_000
+python -m benchmarks.labelling release TEXT_FOLDER 100_000 1_000_000
 """
 
 import http.client
@@ -16,6 +17,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from functools import partial
 from typing import Any
 from uuid import uuid4
 
@@ -160,8 +162,8 @@ def measured(host: Host, name: str, action: Callable[[], str]) -> None:
     print(f"  {name}: {result.result()} in {seconds:.1f} s, {peak / 1e6:.0f} MB", flush=True)
 
 
-def export(host: Host, texts: str, *sizes: int) -> None:
-    """Verdicts are streamed at each size. A release has a row for each JUDGEMENTS of them."""
+def export(host: Host, texts: str, *sizes: int, releasing: bool = False) -> None:
+    """Sizes are in verdicts. A release has a finding for each JUDGEMENTS of them."""
     campaign, browsers = set_up(host, texts, JUDGEMENTS, 1)
     for browser in browsers:
         verdict = {"item": str(campaign.items.get().pk), "judgement": "intentional"}
@@ -184,10 +186,11 @@ def export(host: Host, texts: str, *sizes: int) -> None:
     for size in sizes:
         multiply(host, have, (have := size // JUDGEMENTS) - 1)
         print(f"{size:,} verdicts")
-        for format in ("csv", "jsonl"):
+        if releasing:
+            measured(host, "release", release)
+        for format in () if releasing else ("csv", "jsonl"):
             path = f"/api/v1/verdicts/export/?format={format}"
-            measured(host, format, lambda path=path: download(path))  # type: ignore[misc]
-        measured(host, "release", release)
+            measured(host, format, partial(download, path))
 
 
 def multiply(host: Host, first: int, last: int) -> None:
@@ -214,5 +217,7 @@ def multiply(host: Host, first: int, last: int) -> None:
 
 
 if __name__ == "__main__":
+    tasks: dict[str, Any] = {"load": load, "export": export}
+    tasks["release"] = partial(export, releasing=True)
     with hosted() as running:
-        {"load": load, "export": export}[sys.argv[1]](running, sys.argv[2], *map(int, sys.argv[3:]))  # type: ignore[operator]
+        tasks[sys.argv[1]](running, sys.argv[2], *map(int, sys.argv[3:]))

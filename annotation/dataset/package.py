@@ -111,5 +111,6 @@ def _agreement(units: Counter) -> str:
         return ""
     return (
         f"Krippendorff's alpha over the released verdicts is {found.value:.2f} (95% interval "
-        f"{found.low:.2f} to {found.high:.2f}). Disagreements not yet decided are not in it."
+        f"{found.low:.2f} to {found.high:.2f}). It overstates agreement if disputed items "
+        "were left undecided, as those are not released."
     )

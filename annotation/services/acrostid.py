@@ -65,7 +65,8 @@ def _read(files: list[tuple[str, bytes]]) -> dict[str, list[Label]]:
 
 def _titles(page: str) -> set[str]:
     """AcrostID kept wikiextractor's HTML escapes, which a dump's titles do not have."""
-    return {page.strip(), html.unescape(page.strip())}
+    spaced = " ".join(page.split())
+    return {page, spaced, html.unescape(spaced)}
 
 
 @transaction.atomic
