@@ -23,7 +23,7 @@ from detection.services.dossiers import mark_stored
 MOST_LINES, MOST_BYTES = 200, 30_000  # on one page
 MOST_MARKED = 60  # candidates in one work
 NOISE = 10  # a result that chance gives more often than this is left unmarked
-LISTED = 12
+LISTED = 10
 
 
 def visible_work(request: HttpRequest, pk: int) -> Work:
@@ -42,10 +42,10 @@ def _marked(work: Work, line: int) -> list[dict[str, Any]]:
     worth = Q(expected_by_chance__lt=NOISE) | Q(first_line=line)
     ranked = Candidate.objects.filter(
         worth, finding__work=work, scan__latest=True, version=work.version_id
-    ).values(*shown, "finding_id", "score")
+    ).values(*shown, "finding_id", "score", "expected_by_chance")
     best = {each["finding_id"]: each for each in ranked[:MOST_MARKED]}
     kept = work.findings.filter(Q(by_hand=True) | Q(first_line=line), version=work.version_id)
-    for each in kept.values(*shown, "pk"):
+    for each in kept.values(*shown, "pk", "by_hand"):
         best.setdefault(each["pk"], each | {"finding_id": each["pk"], "score": 0.0})
     return [each | {"address": f"/findings/{pk}/"} for pk, each in best.items()]
 

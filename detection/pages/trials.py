@@ -6,11 +6,12 @@ from django.shortcuts import redirect, render
 
 from acrostica.errors import Refusal
 from corpora.pages.forms import submitted
+from detection.options import DEFAULT_PATTERNS
 from detection.pages.forms import PoemForm, RecordForm
 from detection.pages.reader import visible_work
 from detection.passages import passage
 from detection.services import trials
-from detection.wording import line_range, locus, strength
+from detection.wording import PATTERN_LABELS, line_range, locus, strength
 
 
 def try_poem(request: HttpRequest) -> HttpResponse:
@@ -41,9 +42,12 @@ def selection(request: HttpRequest, pk: int) -> HttpResponse:
         first, last = min(indexes), max(indexes)
     except ValueError:
         raise Refusal("Tick the first and the last of the lines that you want to score.") from None
-    whole, readings = trials.score_selection(work=work, first=first, last=last)
-    wanted = request.GET.get("pattern")
-    chosen = next((each for each in readings if each.pattern == wanted), readings[0])
+    # In a long work all the patterns take a while, so the page fetches them once it is shown.
+    wanted, every = request.GET.get("pattern"), "every" in request.GET
+    preferred = [wanted] if wanted else DEFAULT_PATTERNS
+    patterns = PATTERN_LABELS if every else preferred
+    whole, readings = trials.score_selection(work=work, first=first, last=last, patterns=patterns)
+    chosen = next((r for name in preferred for r in readings if r.pattern == name), readings[0])
     initial = {"reading": chosen.reading, "version": work.version_id}
     form = RecordForm(**submitted(request), initial=initial)
     if form.is_valid():
@@ -66,7 +70,7 @@ def selection(request: HttpRequest, pk: int) -> HttpResponse:
         "work": work,
         "form": form,
         "chosen": chosen,
-        "readings": readings,
+        "readings": readings if every else [],
         "lines": passage(whole, chosen.cells),
         "ends": [first + 1, last + 1],
         "place": line_range(

@@ -86,7 +86,7 @@ def test_record_a_missed_finding_by_keyboard(page, user, run_jobs):
     expect(page.get_by_text("4 lines, 6 to 9")).to_be_visible()
     page.keyboard.press("Tab")
     page.keyboard.press("Enter")
-    page.get_by_role("row").filter(has_text="line initials").get_by_role("link").click()
+    expect(page.get_by_role("row").filter(has_text="last letters")).to_be_visible()
     page.get_by_label("Your reading").fill("Q. Z. X. K.")
     page.keyboard.press("Enter")
     expect(page.get_by_text("recorded by a reader")).to_be_visible()
