@@ -68,7 +68,8 @@ def chance_plot(curve: Sequence[Sequence[float]], score: float | None = None) ->
 def position_plot(spots: Sequence[Spot], line_count: int, first: int, stop: int) -> str:
     """Where findings fall in a work, taller for a higher score, with the open page underlined."""
     height, base = 64, 60
-    best = max([1.0, *(spot.score for spot in spots)])
+    low = min(0.0, *(spot.score for spot in spots))
+    best = max(low + 5, *(spot.score for spot in spots))
 
     def x(line: int) -> str:
         return f"{0.5 + 99 * line / max(1, line_count):.2f}%"
@@ -79,7 +80,7 @@ def position_plot(spots: Sequence[Spot], line_count: int, first: int, stop: int)
         element("line", x1=0, x2="100%", y1=base, y2=base, class_="axis"),
     ]
     for line, score, label, address in spots:
-        at, tip = x(line), base - 6 - 48 * max(0.0, score) / best
+        at, tip = x(line), base - 10 - 44 * (score - low) / (best - low)
         stem = element("line", x1=at, x2=at, y1=base, y2=tip, class_="stem")
         head = element("circle", cx=at, cy=tip, r=3, class_="spot")
         # The list beside the text offers the same links to the keyboard.

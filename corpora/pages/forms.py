@@ -49,7 +49,7 @@ class FilesField(forms.Field):
 class TextsForm(PageForm):
     files = FilesField(
         required=False,
-        help_text="TEI, plain text or WikiSource dumps. For a whole folder, upload it zipped.",
+        help_text="TEI, plain text, WikiSource dumps, or archives of them.",
     )
     address = forms.URLField(
         label="Or a WikiSource address",

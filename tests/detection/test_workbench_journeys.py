@@ -103,6 +103,26 @@ def test_cancel_an_import(page, run_jobs):
     assert (Import.objects.get().status, Corpus.objects.get().work_count) == ("cancelled", 0)
 
 
+def test_upload_a_folder(page, run_jobs, tmp_path):
+    folder = tmp_path / "Éditions"
+    for number in range(120):
+        (book := folder / f"βιβλίον {number} {'long ' * 20}x").mkdir(parents=True)
+        (book / "poem.txt").write_text("\n".join(stored.filler(4, number)))
+    (folder / "cover.png").write_bytes(b"\x89PNG\r\n\x1a\n\0\0")
+    page.goto("/corpora/new/")
+    with page.expect_file_chooser() as chooser:
+        page.get_by_role("button", name="Choose a whole folder").click()
+    chooser.value.set_files(folder)
+    expect(page.get_by_label("Name")).to_have_value("Éditions")
+    page.get_by_label("Language").fill("en")
+    page.get_by_role("button", name="Import and rank").click()
+    expect(page.get_by_text("Waiting for its turn")).to_be_visible()
+    run_jobs()
+    run = Import.objects.get()
+    assert (run.created, run.failed, run.report["skipped"]) == (120, 0, 1)
+    assert run.corpus.works.filter(key__contains="βιβλίον 7 long").exists()
+
+
 def test_upload_filter_star_and_cite(page, run_jobs):
     upload(page, "Looking-Glass.txt", LOOKING_GLASS.encode())
     run_jobs()
