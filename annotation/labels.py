@@ -84,7 +84,7 @@ def _place(finding: Finding, passage: Passage, first: Any = None, last: Any = No
 
 
 def _from_item(item: Any, verdicts: list[Any]) -> Row:
-    label = item.decision or consensus(verdicts)
+    label: Any = item.decision or consensus(verdicts)
     row = _place(item.finding, item.passage, label.first_line, label.last_line)
     return row | {
         "id": f"finding-{item.finding_id}",

@@ -61,7 +61,7 @@ def results(campaign: Campaign) -> Results:
     annotators = [
         Annotator(
             name,
-            sum(tally[kind] for kind in Item.Kind),
+            sum(tally[kind] for kind in Item.Kind.values),
             tally[Item.Kind.CANDIDATE, Judgement.INTENTIONAL],
             tally[Item.Kind.DECOY],
             tally[Item.Kind.DECOY, Judgement.ACCIDENTAL],

@@ -91,7 +91,7 @@ class VerdictSerializer(s.ModelSerializer):
 
 
 class DecisionSerializer(s.ModelSerializer):
-    judgement = s.ChoiceField([judgement.value for judgement in JUDGEMENTS])
+    judgement = s.ChoiceField(list(map(str, JUDGEMENTS)))
     curator = s.CharField(source="curator.username", read_only=True)
 
     class Meta:

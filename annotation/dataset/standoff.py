@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from pathlib import Path
+from typing import Any
 from urllib.parse import quote
 
 from annotation.dataset.documents import LICENCES, About
@@ -36,7 +37,7 @@ def _typed(tag: str, row: Row, *columns: str) -> list[Element]:
 
 
 def _block(finding: Row, verdicts: list[Row]) -> Element:
-    source = element(
+    source: Any = element(
         "bibl",
         element("title", finding["work"] or ""),
         *_typed("idno", finding, "document", "revision", "text_version"),

@@ -87,7 +87,7 @@ class CampaignForm(CorpusForm):
 
 class DecisionForm(_model_form(Decision, ["first_line", "last_line", "reading", "types"])):  # type: ignore[misc]
     judgement = forms.ChoiceField(
-        label="Decision", choices=[(j.value, j.label) for j in JUDGEMENTS], widget=forms.RadioSelect
+        label="Decision", choices=[(j, j.title()) for j in JUDGEMENTS], widget=forms.RadioSelect
     )
     reason = forms.CharField(max_length=5000, widget=_rows(2))
 

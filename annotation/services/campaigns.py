@@ -166,7 +166,8 @@ def _decoys(
 def update_campaign(*, campaign: Campaign, curator: User, **fields: Any) -> Campaign:
     """Its name, guidelines, blindness and whether it is closed."""
     campaign.team.require(curator, CURATING)
-    vars(campaign).update(fields)
+    for name, value in fields.items():
+        setattr(campaign, name, value)
     campaign.save(update_fields=list(fields))
     return campaign
 

@@ -121,18 +121,19 @@ def record_verdict(
     own = [v for v in earlier if v.scholar_id == scholar.pk]
     if retried := [v for v in own if v.submission == submission]:
         return retried[0], False
-    if own and all(getattr(own[-1], name) == getattr(verdict, name) for name in _CONTENT):
-        return own[-1], False
     _check_open(campaign)
-    try:
-        verdict.save()
-    except IntegrityError as error:
-        raise Refusal("This submission was already used for another item.") from error
+    if new := not own or any(getattr(own[-1], n) != getattr(verdict, n) for n in _CONTENT):
+        try:
+            verdict.save()
+        except IntegrityError as error:
+            raise Refusal("This submission was already used for another item.") from error
+    else:  # a repeat still moves the seat, which she may have been handed since
+        verdict = own[-1]
     verdict.counted = _seat(verdict)
-    counted = [v for v in (*earlier, verdict) if v.counted and v not in own]
+    counted = [v for v in earlier if v.counted and v not in own] + [verdict] * verdict.counted
     if not judged.decision_id and (outcome := _outcome(campaign, counted)) != judged.outcome:
         Item.objects.filter(pk=item).update(outcome=outcome)
-    return verdict, True
+    return verdict, new
 
 
 def _seat(verdict: Verdict) -> bool:

@@ -70,8 +70,8 @@ def cross_validate(
     fold = random.permutation(len(distinct))[work] % FOLDS
     score, learnt = np.array([example["score"] for example in examples]), np.zeros(len(real))
     for held in (fold == number for number in range(FOLDS)):
-        model = Reranker.fit([examples[i] for i in np.flatnonzero(~held)], real[~held])
-        learnt[held] = model.predict([examples[i] for i in np.flatnonzero(held)])
+        model = Reranker.fit([examples[i] for i in np.flatnonzero(~held).tolist()], real[~held])
+        learnt[held] = model.predict([examples[i] for i in np.flatnonzero(held).tolist()])
 
     orders = [np.argsort(-values, kind="stable") for values in (score, learnt)]
 

@@ -41,6 +41,9 @@ def test_abandoned_items_come_back_and_a_late_verdict_is_kept_uncounted(crew, co
     assert send(second, taken, "accidental").json()["counted"] is True
     assert Verdict.objects.count() == 3
     assert campaign.items.get(pk=taken).outcome == "accidental"
+    send(second, taken, "skipped")
+    assert take(first, campaign) == [taken] and send(first, taken).json()["counted"] is True
+    assert campaign.items.get(pk=taken).outcome == "intentional"
 
 
 def test_a_retry_or_a_double_click_records_one_verdict(crew, items, api_for):
@@ -71,6 +74,8 @@ def test_a_skipped_item_goes_to_others_and_returns_on_request(crew, corpus, api_
     assert take(first, campaign) == []
     assert take(api_for(crew.second), campaign, count=1) == skipped[:1]
     assert take(first, campaign, skipped=True) == skipped[1:]
+    send(first, skipped[1], "skipped")
+    assert take(first, campaign) == []
 
 
 @pytest.mark.parametrize(

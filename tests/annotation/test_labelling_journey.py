@@ -1,11 +1,13 @@
 import zipfile
 
 import pandas as pd
+from axe_playwright_python.sync_playwright import Axe
 from frictionless import validate
 from playwright.sync_api import expect
 
 from annotation.models import Verdict
 from tests.conftest import PASSWORD
+from tests.site import furnish
 from tests.teams import WORDS, ranked_corpus, start
 
 KEYS = {*"iausz123te", "Enter", "Shift+J"}
@@ -126,3 +128,35 @@ def test_slips_undo_and_a_lost_connection_record_each_verdict_once(page_for, cre
     assert [verdict.judgement[0] for verdict in Verdict.objects.order_by("pk")] == list("awisuuui")
     page.get_by_role("button", name="skipped items").click()
     expect(page.locator("#item")).to_be_visible()
+
+
+def test_the_reading_follows_the_span(page_for, crew):
+    corpus = ranked_corpus(crew.curator, ["ROSEMAN"])
+    corpus.scans.get().candidates.update(reading="ROSE MAN")
+    page = page_for(crew.first)
+    page.goto(f"/campaigns/{start(crew, corpus).pk}/label/")
+    expect(page.locator("#item")).to_be_visible()
+    steps = {"k": "QROSE MAN", "j j": "OSE MAN", "k Shift+J": "ROSE MANY", "Shift+K " * 4: "ROSE"}
+    for keys, reading in steps.items():
+        for key in keys.split():
+            page.keyboard.press(key)
+        expect(page.get_by_label("Reading")).to_have_value(reading)
+
+
+def test_every_page_is_accessible_and_fits_a_phone(page_for, crew):
+    things = furnish(crew)
+    crew.curator.memberships.update(role="owner")
+    page = page_for(crew.curator, color_scheme="dark", viewport={"width": 360, "height": 800})
+    paths = {
+        "/campaigns/": [""],
+        "/campaigns/{campaign}/": ["", "label/", "items/", "items/{item}/", "ranking/"],
+        "/teams/{team}/": ["", "acrostid/", "campaigns/new/"],
+        "/releases/{release}/": [""],
+    }
+    faults = []
+    for path in (base + end for base, ends in paths.items() for end in ends):
+        page.goto(path.format(**things), wait_until="networkidle" if "label" in path else "load")
+        found = Axe().run(page).response["violations"]
+        faults += [(path, fault["id"], fault["nodes"][0]["html"]) for fault in found]
+        assert page.evaluate("document.documentElement.scrollWidth") <= 360, path
+    assert faults == []
