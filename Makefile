@@ -40,6 +40,8 @@ $(BIN)/pip:
 	@echo "Installing Acrostica's libraries in .venv; this takes a minute or two." >&2
 	@$(PIP) --editable .
 	@$(BYTECODE)
+	@echo "Compiling the reader and the ranker." >&2
+	@$(BIN)/acrostica scan acrostica/sample > /dev/null
 	@touch $@
 
 .venv/.installed-%: pyproject.toml | $(BIN)/pip

@@ -39,10 +39,16 @@ class Child:
         sys.stdout.flush()
         self.started = time.monotonic()
         self.process = multiprocessing.get_context("fork").Process(target=self._run)
-        self.process.start()
+        # A signal in the middle of a fork would leave a child that nobody knows of.
+        signal.pthread_sigmask(signal.SIG_BLOCK, STOP_SIGNALS)
+        try:
+            self.process.start()
+        finally:
+            signal.pthread_sigmask(signal.SIG_UNBLOCK, STOP_SIGNALS)
 
     def _run(self) -> None:
         os.setsid()
+        signal.pthread_sigmask(signal.SIG_UNBLOCK, STOP_SIGNALS)
         threading.Thread(target=_end_with_parent, daemon=True).start()
         try:
             self.function()
@@ -72,8 +78,16 @@ class Supervisor:
     def __init__(self, children: Iterable[Child]) -> None:
         self.children = list(children)
         self.errands: list[Child] = []
+        self.stopping = False
+
+    def _stop(self, *_: object) -> None:
+        self.stopping = True  # Python drops an exception that lands in a finaliser
+        raise KeyboardInterrupt
 
     def __enter__(self) -> Self:
+        for number in STOP_SIGNALS:
+            if signal.getsignal(number) != signal.SIG_IGN:
+                signal.signal(number, self._stop)
         try:
             for child in self.children:
                 child.start()
@@ -104,6 +118,8 @@ class Supervisor:
 
     def watch(self, until: Callable[[], bool] = lambda: False, interval: float = 1) -> None:
         while not until():
+            if self.stopping:
+                raise KeyboardInterrupt
             try:
                 recover_stalled_jobs()
             except DatabaseError as error:
