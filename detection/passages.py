@@ -130,8 +130,9 @@ def quote(
     """Mark a result's own lines, given as (index, text), where its work is not at hand."""
     places = by_line(cells)
     lines = [MarkedLine(index, split(text, places.get(index, ()))) for index, text in quotation]
-    for line in () if whole else lines:
-        line.pieces = abridge(line.pieces)
+    for line in lines:
+        if not whole and len(line.text) > QUOTED_WIDTH:
+            line.pieces = abridge(line.pieces)
     return _count_gaps(lines)
 
 

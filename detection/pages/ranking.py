@@ -25,23 +25,45 @@ from detection.services.notebook import notebook as notebook_of
 from detection.services.standing import standings
 from detection.wording import PATTERN_LABELS, by_chance, locus, pattern_label, strength
 
-PAGE_SIZE = 25
+PAGE_SIZE = 40
 SHOWN_LINES = 6  # of a longer acrostic, the rest are on its own page
-UNSHOWN = ("evidence", "notes", "finding__cells", "finding__quotation")
+OF_FINDING = (
+    "title",
+    "author",
+    "language",
+    "corpus_name",
+    "copy_key",
+    "by_hand",
+    "generated",
+    "present",
+)
+SHOWN = [
+    *("score", "expected_by_chance", "reading", "pattern", "detail", "document", "citation"),
+    *("cells", "quotation", *(f"finding__{name}" for name in OF_FINDING)),
+]
 PLACE = ("cursor", "start")  # the parameters that say where a page is in its list
 
 
 class RankingFilter(CandidateFilter):
+    """Looks its corpora and scans up once: as subqueries they cost more than the page's rows."""
+
+    @cached_property
+    def corpora(self) -> dict[int, str]:
+        visible = Corpus.objects.visible_to(self.request.user)
+        return dict(visible.order_by("name").values_list("pk", "name"))
+
     @cached_property
     def scans(self) -> list[int]:
-        """Looked up once: as a subquery they take longer to plan than the page to fetch."""
-        return list(super().scans.values_list("pk", flat=True))
+        given = self.form.cleaned_data
+        corpora = [pk for pk in self.corpora if given["corpus"] in (None, pk)]
+        which = {"latest": True} if given["scan"] is None else {"pk": given["scan"]}
+        return list(Scan.objects.filter(corpus__in=corpora, **which).values_list("pk", flat=True))
 
 
 RankingFilter.base_filters = CandidateFilter.base_filters  # with those that other apps add
 
 
-def _chosen(request: HttpRequest) -> CandidateFilter:
+def _chosen(request: HttpRequest) -> RankingFilter:
     chosen = RankingFilter({"grouped": "true"} | request.GET.dict(), request=request)
     for name, errors in chosen.errors.items():
         raise Refusal(f"The filter “{name}” is not usable: {errors[0]}")
@@ -60,7 +82,12 @@ def rows_for(listed: Sequence[tuple[Finding, Any, Any]], user: Any) -> list[dict
         rows.append(
             {
                 "finding": finding,
-                "span": span,
+                # Plain strings, which a template looks up several times faster than attributes.
+                "reading": span.reading,
+                "language": finding.language,
+                "author": finding.author,
+                "title": span.document or finding.title,
+                "corpus": finding.corpus_name,
                 "address": f"/findings/{finding.pk}/",
                 "place": locus(span.citation, finding.title),
                 "pattern": pattern_label(span.pattern, span.detail),
@@ -85,7 +112,7 @@ def ranking(request: HttpRequest) -> HttpResponse:
             del query[name]
         return redirect(f"{request.path}?{query.urlencode()}".rstrip("?"))
     chosen, start = _chosen(request), whole_number(request, "start")
-    page, cursor = best_first(chosen.qs.defer(*UNSHOWN), query.get("cursor"), PAGE_SIZE)
+    page, cursor = best_first(chosen.qs.only(*SHOWN), query.get("cursor"), PAGE_SIZE)
     rows = rows_for([(c.finding, c, c) for c in page], request.user)
     given = chosen.form.cleaned_data
     copies = _copies(page, chosen) if given["grouped"] else {}
@@ -93,9 +120,6 @@ def ranking(request: HttpRequest) -> HttpResponse:
         row.update(number=str(number), copies=copies.get(row["finding"].copy_key, 1) - 1)
         if given["scan"]:
             row["address"] += f"?scan={given['scan']}"
-    corpora = list(
-        Corpus.objects.visible_to(request.user).order_by("name").values_list("pk", "name")
-    )
     context = {
         "rows": rows,
         "applied": given,
@@ -104,8 +128,8 @@ def ranking(request: HttpRequest) -> HttpResponse:
         "following": start + len(rows),
         "filters": set(query) - set(PLACE),
         "refined": set(query) - {*PLACE, "q", "author", "title", "corpus", "scan", "work"},
-        "corpora": corpora,
-        "several": len(corpora) > 1,
+        "corpora": chosen.corpora.items(),
+        "several": len(chosen.corpora) > 1,
         "languages": language_choices,
         "patterns": PATTERN_LABELS.items(),
         "verdicts": chosen.filters["verdict"].extra["choices"],

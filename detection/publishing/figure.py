@@ -9,7 +9,7 @@ from detection.publishing.markup import Element, element, serialise
 from detection.publishing.record import Record
 
 INK, GREY, RED = "#1a1a1a", "#666666", "#a3271c"
-FONTS = "'EB Garamond', Garamond, 'Times New Roman', 'Liberation Serif', serif"
+FONTS = "'EB Garamond', Garamond, 'SBL Hebrew', 'Noto Serif Hebrew', 'Times New Roman', serif"
 SIZE, SMALL, LEADING, MARGIN = 12, 8.5, 16, 10  # points
 MEASURE = 30  # ems; a longer line is turned over
 
@@ -67,7 +67,7 @@ def figure(record: Record) -> str:
         font_family=FONTS,
         font_size=SIZE,
         fill=INK,
-        xml_lang=record.language,
+        # No xml:lang: told that a text is Latin, some fonts print its u as v and its v as u.
         xml_space="preserve",
     )
     return f'<?xml version="1.0" encoding="UTF-8"?>\n{serialise(root)}\n'
