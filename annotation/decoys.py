@@ -1,6 +1,6 @@
 """Decoys: what the ranker finds in a real work whose lines have been shuffled."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
 
@@ -20,28 +20,34 @@ def make_decoys(
     works: Sequence[Work], options: ScanOptions, count: int, random: np.random.Generator
 ) -> list[tuple[Work, Acrostic]]:
     """Up to `count`, each with the shuffled work in which it stands."""
+    from detection.ranking import rank_works
+
+    real = {
+        (acrostic.work, cell.line)
+        for acrostic in rank_works(works, options).acrostics
+        if acrostic.expected_by_chance < 1
+        for cell in acrostic.cells
+    }
+    # Cues such as set-off initials would favour any jumble of a real acrostic's lines.
+    options = replace(options, top=5 * count + 50, cues=False)
     drawn: dict[str, tuple[Work, Acrostic]] = {}
     size = sum(len(work.text) for work in works)
     for rounds in range(1, MOST_ROUNDS + 1):
-        for work, acrostic in _draw(works, replace(options, top=2 * count + 10), random):
-            drawn.setdefault(acrostic.letters, (work, acrostic))
+        shuffled = {work.key: shuffle(work, random) for work in works}
+        for acrostic in rank_works([work for work, _ in shuffled.values()], options).acrostics:
+            work, origin = shuffled[acrostic.work]
+            lines = [int(origin[cell.line]) for cell in sorted(acrostic.cells)]
+            if _by_chance(lines, [(work.key, line) in real for line in lines]):
+                drawn.setdefault(acrostic.letters, (work, acrostic))
         if len(drawn) >= count and rounds * size >= ENOUGH_BYTES:
             break
     return sorted(drawn.values(), key=lambda decoy: -decoy[1].score)[:count]
 
 
-def _draw(
-    works: Sequence[Work], options: ScanOptions, random: np.random.Generator
-) -> Iterator[tuple[Work, Acrostic]]:
-    from detection.ranking import rank_works
-
-    shuffled = {work.key: shuffle(work, random) for work in works}
-    for acrostic in rank_works([work for work, _ in shuffled.values()], options).acrostics:
-        work, origin = shuffled[acrostic.work]
-        # Letters inside one line, or in lines that stayed together, may be the poet's doing.
-        steps = [origin[b.line] - origin[a.line] for a, b in pairwise(sorted(acrostic.cells))]
-        if 3 * sum(step in (0, 1) for step in steps) < len(steps):
-            yield work, acrostic
+def _by_chance(lines: list[int], in_real: list[bool]) -> bool:
+    """Not if its letters stayed together, or jumble a real acrostic: the poet chose those."""
+    together = [after - before in (0, 1) for before, after in pairwise(lines)]
+    return 3 * sum(together) < len(together) and 2 * sum(in_real) <= len(in_real)
 
 
 def shuffle(work: Work, random: np.random.Generator) -> tuple[Work, NDArray[np.intp]]:
