@@ -34,7 +34,7 @@ def require_extra() -> None:
 
 
 @lru_cache(maxsize=4)
-def load(engine: str, model: str = "") -> Engine:
+def load(engine: str, model: str) -> Engine:
     require_extra()
     return import_module(f"generation.{engine}.engine").Engine(model)
 

@@ -69,9 +69,9 @@ def main() -> None:
     words = WORDS[: parser.parse_args().poems]
     model = fetch(AutoModelForCausalLM, DEFAULT_MODEL, dtype=torch.float32)
     writers: dict[str, Callable[[Brief], Iterable]] = {
-        "baseline": partial(baseline, model, engines.load("guided"))
+        "baseline": partial(baseline, model, engines.load("guided", ""))
     }
-    writers |= {name: engines.load(name).write for name in ENGINES}
+    writers |= {name: engines.load(name, "").write for name in ENGINES}
     times = {name: torch.zeros(2) for name in writers}
     for turn, word in enumerate(["go", *words]):  # the first warms up
         for name, write in writers.items():

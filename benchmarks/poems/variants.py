@@ -26,7 +26,7 @@ def main() -> None:
     parser.add_argument("verse", type=Path)
     parser.add_argument("prose", type=Path)
     parser.add_argument("folder", type=Path, help="for checkpoints")
-    parser.add_argument("--stanzas", type=int, default=8000)
+    parser.add_argument("--stanzas", type=int, default=5000)
     parser.add_argument("--passes", type=int, default=3)
     parser.add_argument("--minutes", type=float, default=float("inf"))
     args = parser.parse_args()

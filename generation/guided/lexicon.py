@@ -27,6 +27,11 @@ LEANING = """
 """
 SMALL = f"{LEANING} all it me us you them not be do this"
 _TWO_LETTERS = "ah am an as at be by do go he if in is it me my no of oh on or ox so to up us we ye"
+# No slurs, but nobody wants a birthday poem to reach for one of these as a rhyme.
+_COARSE = re.compile(
+    r".*(?:fuck|shit|porn|nazi).*|(?:ass|asshole|arse|cock|crap|dick|piss|tit|twat|wank)(?:e?s|ed)?"
+    r"|rap(?:e|es|ed|ing|ist|ists)|penis|vagina|pussy|cum|anal|anus|boobs?|dildos?|xxx"
+)
 _RARE_LETTERS = re.compile("x.{3,}|.{2,}[jq]")
 
 
@@ -34,7 +39,9 @@ def _usable(word: str) -> bool:
     if len(word) < 3:
         return word in ("a", "i") or word in _TWO_LETTERS.split()
     speakable = WORD.fullmatch(word) and re.search("[aeiouy]", word) and word in pronunciations()
-    return bool(speakable) and not (has_slur(word) or NUMERAL.fullmatch(word))
+    return bool(speakable) and not (
+        has_slur(word) or _COARSE.fullmatch(word) or NUMERAL.fullmatch(word)
+    )
 
 
 def _ends_firmly(word: str) -> bool:

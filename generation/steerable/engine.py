@@ -11,16 +11,16 @@ import torch
 
 from acrostica.errors import Refusal
 from generation.brief import Brief, Line, plain
+from generation.rhyme import pronunciations
 from generation.slurs import has_slur
 from generation.steerable.network import Transformer
-from generation.steerable.vocabulary import LONGEST, RHYME_OF, Controls, Vocabulary, obeys
+from generation.steerable.plan import plan_lines
+from generation.steerable.vocabulary import Controls, obeys
 from generation.storage import find_weights
 from generation.verse import HANZI, WORD, split_line
 
 CANDIDATES = 12
 ATTEMPTS = 6
-LENGTH = {"zh": 7, "en": 8}
-SCHEME = {"zh": "ABCB", "en": "AA"}
 
 
 class Engine:
@@ -37,7 +37,7 @@ class Engine:
         if vocabulary.language != brief.language:
             raise Refusal("The model was trained on another language than that of the message.")
         random = Random(brief.seed)
-        plan = _plan(brief, network, random)
+        plan = plan_lines(brief, vocabulary, random)
         kept = {
             n: _marked(brief.kept(n), c, brief.language)
             for n, c in enumerate(plan)
@@ -66,53 +66,6 @@ def opening(theme: str, openings: list[str], language: str, random: Random) -> l
     )
 
 
-def _plan(brief: Brief, network: Transformer, random: Random) -> list[Controls]:
-    hidden, vocabulary = brief.hidden(), network.vocabulary
-    usual = max(LENGTH[brief.language], *(place + 1 for line in hidden for place in line))
-    plan = []
-    for number, units in enumerate(hidden):
-        length = brief.length(number) or usual
-        if length > LONGEST:
-            raise Refusal(f"The steerable engine's lines have at most {LONGEST} positions.")
-        if max(units, default=0) >= length:
-            raise Refusal(f"Line {number + 1} is too short to have a position {max(units) + 1}.")
-        controls = Controls(length)
-        for place, unit in units.items():
-            last = place < 0
-            spelt = f"-{unit}" if last else f"{unit}-"
-            controls.hidden[place % length] = spelt if brief.hides_letters else unit
-        plan.append(controls)
-    free = [controls.length - 1 not in controls.hidden for controls in plan]
-    if not brief.has_scheme:
-        rhymes = [_named_rhyme(brief.rhyme, vocabulary)] * len(plan)
-    else:
-        # A line that is kept, or ends with a hidden word, decides the rhyme of its partners.
-        ends = [
-            split_line(plain(brief.kept(n)), brief.language)[-1:]
-            or [c.hidden.get(c.length - 1, "")]
-            for n, c in enumerate(plan)
-        ]
-        rhymes = [vocabulary.rhymes.get(word, "") for (word,) in ends]
-        offered = list(vocabulary.rhymes.values())[:600]  # as often as common words have them
-        for number, partners in enumerate(brief.rhyme_groups(SCHEME[brief.language])):
-            if partners and not rhymes[number]:
-                settled = (rhymes[other] for other in partners if rhymes[other])
-                rhymes[number] = next(settled, None) or random.choice(offered)
-    for controls, rhyme, may_rhyme in zip(plan, rhymes, free, strict=True):
-        controls.rhyme = rhyme if may_rhyme else ""
-    return plan
-
-
-def _named_rhyme(name: str, vocabulary: Vocabulary) -> str:
-    """A rhyme by its own name, such as "eng" or "EY N", or by a word that has it."""
-    offered = sorted(set(vocabulary.rhymes.values()))
-    if name in offered:
-        return name
-    if (rhyme := RHYME_OF[vocabulary.language](name)) in offered:
-        return rhyme
-    raise Refusal(f"The model has not learnt the rhyme “{name}”. It knows {', '.join(offered)}.")
-
-
 def _draw(
     network: Transformer, poem: list[list[str]], controls: Controls, count: int, random: Random
 ) -> list[str]:
@@ -136,7 +89,7 @@ def _draw(
             return max(sound, key=merit)[0]
         # The model may not know a rare letter's control, but it can copy any word with the letter.
         words = {
-            place: random.choice([w for w in vocabulary.words if obeys(w, unit)][:20] or [unit])
+            place: random.choice([w for w in vocabulary.words if _serves(w, unit)][:20] or [unit])
             for place, unit in controls.hidden.items()
         }
         asked = Controls(controls.length, controls.rhyme, words)
@@ -144,11 +97,16 @@ def _draw(
     raise Refusal(f"The steerable engine cannot write a new line {len(poem)} with {wanted}.")
 
 
+def _serves(word: str, unit: str) -> bool:
+    """A letter wants a real word: old verse has misprints among its few in x and z."""
+    return word == unit or (obeys(word, unit) and word in pronunciations())
+
+
 def _sound(words: list[str], controls: Controls) -> bool:
     text = ("" if HANZI.search("".join(words)) else " ").join(words)
     return (
         len(words) == controls.length
-        and all(obeys(words[place], unit) for place, unit in controls.hidden.items())
+        and all(_serves(words[place], unit) for place, unit in controls.hidden.items())
         and all(word and not word.startswith("<") for word in words)
         and not has_slur(text)
     )
