@@ -29,6 +29,7 @@ from benchmarks.hosting import Host, family, hosted
 
 JUDGEMENTS = 5
 RETRIED = 0.05  # the share of verdicts that are sent twice
+EMPTY_PAGE = "/try/"  # the lightest that needs signing in: a blank form
 
 # One more row of `table` for each number, like those that are there. Ids are made from the number.
 COPY = """
@@ -120,17 +121,17 @@ def load(host: Host, texts: str, annotators: int = 50, seconds: int = 30) -> Non
 
     def visit(name: str, count: int, pause: float) -> None:
         for _ in range(count):
-            visitor.ask(name, "/account/")
+            visitor.ask(name, EMPTY_PAGE)
             time.sleep(pause)
 
     with ThreadPoolExecutor(len(browsers)) as pool:  # every process and thread gets to load
-        list(pool.map(lambda browser: browser.ask("warming", "/account/"), browsers))
+        list(pool.map(lambda browser: browser.ask("warming", EMPTY_PAGE), browsers))
     visit("empty page, idle server", 200, 0.01)
     with ThreadPoolExecutor(len(browsers) + 1) as pool:
-        started = time.monotonic()
+        started, cpu = time.monotonic(), host.cpu()
         pool.submit(visit, "empty page, under the load", 5 * seconds, 0.18)
         sent = set().union(*pool.map(lambda b: annotate(b, campaign.pk, seconds), browsers))
-        elapsed = time.monotonic() - started
+        elapsed, cpu = time.monotonic() - started, host.cpu() - cpu
 
     stored = host.sql("SELECT submission::text, item_id, scholar_id FROM annotation_verdict")
     doubled = len(stored) - len({row[1:] for row in stored})
@@ -138,7 +139,7 @@ def load(host: Host, texts: str, annotators: int = 50, seconds: int = 30) -> Non
     print(
         f"{annotators} annotators gave {len(sent):,} verdicts on {campaign.item_count} items in "
         f"{elapsed:.0f} s: {len(sent - {row[0] for row in stored})} lost, {doubled} doubled, "
-        f"{over} items over quota"
+        f"{over} items over quota; the server and Postgres used {cpu / elapsed:.2f} cores"
     )
     times = {name: [t for b in browsers for t in b.times[name]] for name in ("verdict", "next")}
     slow = {}
