@@ -19,7 +19,7 @@ def chance_plot(curve: Sequence[Sequence[float]], score: float | None = None) ->
     if len(curve) < 2:
         return ""
     width, height, left, right, top, bottom = 420, 250, 48, 408, 12, 208
-    rows = sorted(curve)
+    rows = sorted(map(tuple, curve))
     low, high = rows[0][0], max(rows[-1][0], rows[0][0] + 1, score or 0)
     floor, ceiling = -2, math.ceil(math.log10(max(10, *rows[0][1:])))
 

@@ -11,6 +11,7 @@ from corpora import signals
 from corpora.bulk import erase
 from corpora.models import DESCRIPTION, Corpus, Import, Status, Work
 from detection.models import Scan
+from detection.services.titles import retitle
 from detection.signals import findings_added
 
 
@@ -28,6 +29,7 @@ def _import_ended(run: Import, **_: Any) -> None:
 @receiver(signals.run_ended, sender=Scan)
 def _scan_ended(run: Scan, **_: Any) -> None:
     erase(run.shards.all())
+    retitle(Work.objects.filter(corpus=run.corpus_id))
 
 
 @receiver(signals.corpus_edited)
@@ -41,6 +43,8 @@ def _corpus_edited(corpus: Corpus, **_: Any) -> None:
 def _work_edited(work: Work, **_: Any) -> None:
     description = {name: getattr(work, name) for name in DESCRIPTION}
     work.findings.update(**description | {"licence": work.licence or work.corpus.licence})
+    retitle(Work.objects.filter(pk=work.pk))
+    findings_added.send(Work, findings=work.findings.all())  # claims are matched by title
 
 
 @receiver(signals.corpus_deleted)

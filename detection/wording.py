@@ -76,10 +76,10 @@ def line_number(citation: str) -> str:
     return f"p. {number}" if start == "p." or start.endswith(" p.") else number
 
 
-def cts_passage(citation: str, title: str) -> str:
+def cts_passage(citation: str) -> str:
     """What follows a CTS URN to name the line, or nothing if the edition does not number it."""
-    passage = locus(citation, title)
-    return passage if re.fullmatch(r"[\w.]+", passage) else ""
+    numbered = re.fullmatch(r"(?!line \d)(?:[^,]* )?([\w.]*\d[\w.]*)", citation)
+    return numbered[1] if numbered else ""
 
 
 def line_range(first: str, last: str) -> str:

@@ -60,7 +60,7 @@ def _sources(finding: Finding) -> list[tuple[str, str]]:
             sources.append(
                 ("The revision that was read", f"{finding.url}?oldid={finding.revision}")
             )
-    if ".perseus-" in finding.urn and (line := cts_passage(finding.citation, finding.title)):
+    if ".perseus-" in finding.urn and (line := cts_passage(finding.citation)):
         passage = quote(f"{finding.urn}:{line}", safe=":")
         sources.append(("Scaife Viewer", f"https://scaife.perseus.org/reader/{passage}/"))
     return sources

@@ -1,10 +1,11 @@
 """Building XML from users' text."""
 
 import re
+from typing import TypeAlias
 
 from lxml import etree
 
-Element = etree._Element
+Element: TypeAlias = etree._Element
 XML = "{http://www.w3.org/XML/1998/namespace}"
 FORBIDDEN = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")  # in plain text, never in XML
 

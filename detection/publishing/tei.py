@@ -23,7 +23,7 @@ OPENING = """\
 def standoff_span(record: Record) -> str:
     """A span that points into the edition by CTS URN, or else at the lines in Acrostica."""
     cited = (record.citation, record.last_citation or record.citation)
-    ends = [cts_passage(citation, record.title) for citation in cited]
+    ends = [cts_passage(citation) for citation in cited]
     if record.urn and all(ends):
         start, end = (f"{record.urn.rstrip(':')}:{quote(passage)}" for passage in ends)
     elif record.reader:

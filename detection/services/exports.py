@@ -41,7 +41,9 @@ def with_candidates(findings: QuerySet) -> QuerySet:
 
 def _export(listed: Iterator[Any], kind: str, user: Any, site: str) -> Iterator[Any]:
     if kind == "tei":
-        return tei_chunks(record_of(*row, site=site) for row in listed)
+        return tei_chunks(
+            record_of(finding, ranked, span, site) for finding, ranked, span in listed
+        )
     rows = _rows(listed, user, site)
     if kind == "jsonl":
         return jsonl_chunks(rows)

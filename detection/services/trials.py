@@ -20,6 +20,7 @@ from detection.options import ScanOptions
 from detection.services.findings import record_finding
 from detection.services.notebook import set_star
 from detection.services.scans import start_scan
+from detection.services.titles import retitle
 from detection.wording import PATTERN_LABELS
 
 LONGEST_POEM = 100_000  # characters
@@ -94,6 +95,7 @@ def record_selection(
     _, [acrostic] = score_selection(work=work, first=first, last=last, patterns=[pattern])
     acrostic = replace(acrostic, reading=reading or acrostic.reading)
     finding = record_finding(work=work, acrostic=acrostic, user=user)
+    retitle(Work.objects.filter(pk=work.pk))
     if finding.recorded_by != user:  # someone was there first; it still belongs in her notebook
         set_star(finding=finding, scholar=user, starred=True)
     return finding

@@ -85,7 +85,7 @@ def test_line_ranges():
 )
 def test_a_citation_does_not_repeat_its_title(citation, title, locus, margin, passage):
     assert wording.locus(citation, title) == locus
-    assert (wording.line_number(citation), wording.cts_passage(citation, title)) == (
+    assert (wording.line_number(citation), wording.cts_passage(citation)) == (
         margin,
         passage,
     )

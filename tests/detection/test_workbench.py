@@ -302,6 +302,23 @@ def test_the_reader_pages_and_goes_to_a_line(client, user, run_jobs):
         assert client.get(f"/works/{work.pk}/selection/{query}").status_code == 400
 
 
+def test_a_corrected_title_is_cited_even_after_a_rescan(client, user, run_jobs):
+    corpus = stored.ranked_corpus(user, run_jobs, {"scan-17.txt": stored.hiding("margaret")})
+    add_claim(owner=user, entry=Entry("Margaret", "Album Verses"))
+    client.post(
+        f"/works/{corpus.works.get().pk}/edit/", {"title": "Album Verses", "author": "Anon"}
+    )
+    for _ in range(2):
+        assert "scan-17" not in body(client.get("/export.csv"))
+        assert listed(client, "/?unpublished=false") == ["MARGARET"]
+        footnote = body(client.get(f"/findings/{finding_of('MARGARET', corpus).pk}/citation.txt"))
+        assert "in Anon, Album Verses, lines" in footnote
+        client.post(
+            f"/corpora/{corpus.pk}/scans/new/", {"patterns": "line", "method": "default", "top": 9}
+        )
+        assert run_jobs()
+
+
 def test_a_selection_of_a_changed_text_is_not_recorded(client, album):
     work = album.works.first()
     given = {"reading": "Mine", "version": work.version_id - 1}
