@@ -10,7 +10,10 @@ from numpy.typing import NDArray
 LOWEST, STEP, BINS = -20.0, 0.1, 800
 _EDGES = LOWEST + STEP * np.arange(BINS)
 # Above the best few decoys a count is mostly luck, so the tail is carried on from below them.
-TAIL_FROM, SLOPE_FROM = 12, 200
+TAIL_FROM = 20
+# Log likelihood ratios thin out as e^-s in the end. Measured where decoys abound, the rate is
+# 0.8 or a little more, which errs on the side of chance.
+SLOPE = 0.8
 
 
 def _zeros() -> NDArray[np.float64]:
@@ -47,25 +50,21 @@ class Chance:
         )
 
     @cached_property
-    def _logs(self) -> tuple[NDArray[np.float64], float]:
-        """The log of the number expected at each bin's edge, and the slope of the tail."""
+    def _logs(self) -> NDArray[np.float64]:
+        """The log of the number expected at each bin's edge."""
         drawn, weighted = _at_least(self.drawn), _at_least(self.weighted)
         if drawn[0] < TAIL_FROM:
             # Too little text to shuffle. A likelihood ratio of e^s has a chance of e^-s at most.
-            return np.minimum(-_EDGES, np.log(self.results.sum() + 1)), 1.0
-        tail, body = (np.searchsorted(-drawn, -n, "right") - 1 for n in (TAIL_FROM, SLOPE_FROM))
-        body = max(body, np.flatnonzero(self.drawn)[0])
-        excess = np.average(_EDGES[body:] + STEP / 2 - _EDGES[body], weights=self.drawn[body:])
-        slope = min(1.0, 1 / excess)
+            return np.minimum(-SLOPE * _EDGES, np.log(self.results.sum() + 1))
+        tail = np.searchsorted(-drawn, -TAIL_FROM, "right") - 1
         logs = np.log(np.maximum(weighted, weighted[tail]))
-        logs[tail:] -= slope * (_EDGES[tail:] - _EDGES[tail])
-        return logs, slope
+        logs[tail:] -= SLOPE * (_EDGES[tail:] - _EDGES[tail])
+        return logs
 
     def expected(self, score: Any) -> Any:
         """For one score or an array of them."""
-        logs, slope = self._logs
-        beyond = slope * np.maximum(score - _EDGES[-1], 0)
-        return np.exp(np.maximum(np.interp(score, _EDGES, logs) - beyond, -690))
+        beyond = SLOPE * np.maximum(score - _EDGES[-1], 0)
+        return np.exp(np.maximum(np.interp(score, _EDGES, self._logs) - beyond, -690))
 
     def curve(self) -> list[tuple[float, int, float]]:
         """Rows of a score, the results at least that good, and the decoys at least that good."""

@@ -38,7 +38,7 @@ def methods_paragraph(
         f"We searched {corpus} ({lines:,} lines) with Acrostica {__version__} (models: {named}), "
         f"reading: {patterns}. Each run of letters was scored {method}. {reading} scores "
         f"{score:.1f}. The same search was made of decoys, in which the letters change places "
-        "with others nearby while the layout stays; above the best dozen decoys their count is "
+        "with others nearby while the layout stays; above the best twenty decoys their count is "
         f"extrapolated exponentially. On that basis chance alone would give about "
         f"{expected_by_chance:.2g} results as good in this search. This measures evidence "
         "against chance; it is not the probability that the author intended the acrostic."

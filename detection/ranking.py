@@ -22,10 +22,13 @@ from detection.ranker.default import DefaultMethod, Found
 from detection.ranker.describing import Describer
 from detection.ranker.lexicon import load_lexicon
 from detection.ranker.paper import PaperMethod, initials_of
+from detection.ranker.priors import FOR_PAPER
 from detection.ranker.shelf import Shelf
 from detection.ranker.weighing import Parted
 
 SHORTEST = 3  # letters
+SURE = 8.0  # chance gives such a score about once in ten million lines
+PAPER_LEAD = 9.0  # the paper's scores, which pay nothing for boundaries, run this much higher
 SHELF = 4 << 20  # bytes of text that are ranked at once
 
 
@@ -57,7 +60,7 @@ class Ranker:
         # Far below the score of the last result wanted, but sparing a large scan the dust.
         self.floor = max(-9.0, min(2.0, math.log(self.size / options.top) - 15))
         if options.method == "paper":
-            self.floor += 9.0
+            self.floor += PAPER_LEAD
         self._best: set[tuple[float, str, int]] = set()
         self._bar, self._lock = -math.inf, threading.Lock()
 
@@ -82,10 +85,11 @@ class Ranker:
             for strand in pattern.strands(shelf):
                 if len(strand):
                     parted = Parted.by_work(shelf, strand)
-                    decoys = method.find(pattern, parted.decoys(rounds), self.floor)
-                    chance.add_decoys(decoys.scores[_long_enough(decoys)], rounds)
                     found = method.find(pattern, parted, self.floor)
                     chance.add_results(found.scores[_long_enough(found)])
+                    decoys = method.find(pattern, parted.decoys(rounds), self.floor)
+                    fair = _long_enough(decoys) & _clear_of(decoys, found, len(shelf.rows))
+                    chance.add_decoys(decoys.scores[fair], rounds)
                     if (found.scores >= self._bar).any():
                         yield found
 
@@ -123,6 +127,18 @@ class Ranker:
 
 def _long_enough(found: Found) -> Any:
     return found.runs.stops - found.runs.starts >= SHORTEST
+
+
+def _clear_of(decoys: Found, found: Found, lines: int) -> Any:
+    """No accident can happen where a sure acrostic stands, and its anagrams are no accidents."""
+    sure = np.flatnonzero(found.runs.scores >= SURE + (found.priors is FOR_PAPER) * PAPER_LEAD)
+    if not len(sure):
+        return True
+    taken = np.zeros(lines, np.bool_)
+    for run in sure:
+        taken[found.parted.strand.lines[found.runs.starts[run] : found.runs.stops[run]]] = True
+    runs, at = decoys.runs, decoys.parted.strand.lines
+    return ~(taken[at[runs.starts]] | taken[at[runs.stops - 1]])
 
 
 def decoy_rounds(size: int) -> float:

@@ -5,6 +5,7 @@ import json
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from unicodedata import normalize
 
@@ -135,12 +136,17 @@ def _json_pages(data: bytes) -> Iterator[tuple[str, str, str, bytes]]:
         yield str(page.get("id", "")), str(page.get("url", "")), title, body
 
 
+@cache
+def _character(entity: bytes) -> bytes:
+    return html.unescape(entity.decode()).encode()
+
+
 def _unescape(body: bytes) -> bytes:
     pieces: list[bytes] = []
     done, at = 0, body.find(b"&")
     while at >= 0:
         if entity := _ENTITY.match(body, at):
-            pieces += body[done:at], html.unescape(entity[0].decode()).encode()
+            pieces += body[done:at], _character(entity[0])
             done = entity.end()
         at = body.find(b"&", at + 1)
     return b"".join([*pieces, body[done:]])

@@ -29,6 +29,7 @@ LAST = (0.6, 0.35, 0.3, 0.05)
 OWN_WORDS, GREEK_WORDS = 0.3, 0.1  # their shares, where the scholar asks for them
 RAREST_SPELLING = 1e-8
 MOST_PHRASES = 30_000
+CONSONANT_V = re.compile("(?<![qg])v[aeiou]")
 LONGEST_WORD = 32
 
 # A word's letters -> [share within a message, share at its end, best share, best spelling]
@@ -54,8 +55,10 @@ def compile_lexicon(
                 entry = entries.setdefault(letters, [0.0, 0.0, 0.0, word])
                 entry[0] += weight * inner
                 entry[1] += weight * last
-                if weight * last > entry[2]:
-                    entry[2:] = weight * last, word
+                # Of uita and vita, most readers would rather see the second.
+                favour = weight * last * (10 if CONSONANT_V.search(word) else 1)
+                if favour > entry[2]:
+                    entry[2:] = favour, word
 
     spelt = re.compile(f"[{''.join(alphabet)}]{{1,{LONGEST_WORD}}}").fullmatch
     coded = {letters.translate(codes): e for letters, e in entries.items() if spelt(letters)}

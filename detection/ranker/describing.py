@@ -85,12 +85,10 @@ class Describer:
             return ("" if self.strand.lengths is None else " ").join(texts)
         words = self.found.runs.words[span].tolist()
         starts = [start for start, word in enumerate(words) if word]
-        spellings = [
-            self.shelf.lexicon.spelling(words[start])
-            if words[start] > 0
-            else plain("".join(texts[start:stop]))
-            for start, stop in zip(starts, [*starts[1:], None], strict=True)
-        ]
+        lexicon, letters, spellings = self.shelf.lexicon, self.strand.letters[span].tolist(), []
+        for start, stop in zip(starts, [*starts[1:], None], strict=True):
+            node = words[start] if words[start] > 0 else lexicon.node_of(letters[start:stop])
+            spellings.append(lexicon.spelling(node) if node else plain("".join(texts[start:stop])))
         if self.found.priors is FOR_PAPER:
             return "".join(spellings).replace("▁", " ").strip()
         return " ".join(spellings)

@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 from acrostica.home import cache_folder
 from detection.languages import language, model_path
 from detection.languages.language import Language
+from detection.ranker.trie import NO_WORD
 
 # Symbol 0 is for what is no letter, and this one for a letter that the language lacks.
 FOREIGN = 1
@@ -69,6 +70,15 @@ class Lexicon:
         at = int(offsets[node])
         return text[at : at + 160].tobytes().partition(b"\n")[0].decode()
 
+    def node_of(self, symbols: list[int]) -> int:
+        """The node at which a word ends, or 0 if it is not listed."""
+        node = 0
+        for symbol in symbols:
+            node = self.nodes[node].item()[0] + symbol
+            if self.nodes[node].item()[1] != symbol:
+                return 0
+        return node if self.nodes[node]["last"] != NO_WORD else 0
+
     @cached_property
     def cue_stems(self) -> NDArray[np.uint16]:
         """The language's terms and then its signposts, each in a row that ends in zeros."""
@@ -76,7 +86,7 @@ class Lexicon:
         return np.array([(self.encode(stem) + [0] * 32)[:32] for stem in stems], np.uint16)
 
     def encode(self, text: str) -> list[int]:
-        return [int(self.symbols[min(ord(c), 0xFFFF)]) for c in self.language.spell(text)]
+        return self.symbols[[min(ord(c), 0xFFFF) for c in self.language.spell(text)]].tolist()
 
 
 def load_lexicon(

@@ -29,7 +29,7 @@ ANOTHER_WORD = -0.2
 UNKNOWN_WORD = -2.0
 FAULT = -3.5  # about one line in thirty is miscopied, lost or added
 GARBLE = -3.5  # a stretch too corrupt or too strange to be read as words
-STANDING = 3.0
+STANDING = 0.5
 LARGEST_MENDED = 64  # among ideographs, a wrong one could stand for too many
 
 

@@ -25,8 +25,9 @@ OPENING, CLOSING, CROSSING = range(3)
 SPELT, NAMED, GARBLED = -1, -2, -3
 # How a word was mended.
 WRONG, MISSING, INTRUDING = 1, 2, 3
-SHORTEST_MENDED = 5
-OTHER_ENDING = 1.0  # the cost of giving a name an ending, beside that of its letters
+SHORTEST_MENDED = 6
+WORDLIKE, SOUND = 0.0, 5  # short of this promise, a fault must follow this many sound letters
+OTHER_ENDING = 2.0  # the cost of giving a name an ending, beside that of its letters
 # In a garbled stretch, a letter is either noise or follows the one before as in running text.
 NOISE, SIGNAL = np.log(0.36), np.log(0.72)
 
@@ -222,10 +223,7 @@ def _read(
     spelt1 = spelt2 = spelt3 = spelt4 = garbled = NEVER
     spelt_length = garbled_length = context = 0
     banked = 0.0
-    # Mending is dear, so it is tried only from where a run has something in its favour.
-    mending = 0.0 if priors.fault > NEVER / 2 else -NEVER
-    promising = priors.layout[OPENING, Edge.POEM.value] - 1.0 + mending
-    possible = priors.layout[OPENING, Edge.STANZA.value] - 0.1 + mending
+    mend_from = priors.layout[OPENING, Edge.STANZA.value] - 0.1 if priors.fault > NEVER / 2 else -NEVER
     for at in range(length + 1):
         place = table[u(at)]
         ended = spelt4 - STEP * speller[u((context & 0x7FFF) << 5)]
@@ -257,8 +255,8 @@ def _read(
 
         longer = garbled > score + priors.garble and garbled_length < LONGEST_WORD
         garbled_length = garbled_length + 1 if longer else 1
-        signal = SIGNAL + gain - STEP * speller[u(RUNNING + (context & 0x3FF))]
-        garbled = (garbled if longer else score + priors.garble) + max(signal, NOISE + crossing)
+        garbled = garbled if longer else score + priors.garble
+        garbled += crossing + _garbled(speller, context & 0x3FF, gain - crossing)
 
         if name_lengths[u(at)]:
             named = score + np.log(name_shares[at])
@@ -277,10 +275,28 @@ def _read(
             inner, last = offered - STEP * found.inner, offered - STEP * found.last
             _offer(table[u(stop)], inner, last, stop - at, 0)
 
-        sound = 0 if promise >= promising else 4  # the letters that a fault must follow
-        if promise >= possible and stop - at >= sound:
-            faulty = score + priors.fault
-            _mend(letters, surprise, nodes, priors.alphabet, table, at, sound, faulty)
+        # Mending is dear, so it is tried only where the layout and the letters promise a word.
+        if promise >= mend_from:
+            sound = 0 if promise + _wordlike(letters, surprise, speller, at) >= WORDLIKE else SOUND
+            if stop - at >= sound:
+                faulty = score + priors.fault
+                _mend(letters, surprise, nodes, priors.alphabet, table, at, sound, faulty)
+
+
+@inlined
+def _garbled(speller: Bytes, pair: int, surprise: float) -> float:
+    return max(SIGNAL + surprise - STEP * speller[u(RUNNING + pair)], NOISE)
+
+
+@inlined
+def _wordlike(letters: Symbols, surprise: Floats, speller: Bytes, start: int) -> float:
+    """The best worth, as a garbled stretch, of the next six to eight letters."""
+    best, worth, pair = NEVER, 0.0, 0
+    for at in range(start, min(start + 8, len(letters))):
+        pair = (pair << 5 | min(letters[u(at)], 31)) & 0x3FF
+        worth += _garbled(speller, pair, surprise[u(at)])
+        best = max(best, worth if at - start >= SHORTEST_MENDED - 1 else NEVER)
+    return best
 
 
 @kernel

@@ -136,7 +136,7 @@ def _survey(
     bases: NDArray[np.int64],
     edge_after: NDArray[np.uint8],
 ) -> Any:
-    """Each line's place, initial and edge, and whether it repeats a line of its poem."""
+    """Each line's place, initial and edge, and whether it repeats a line just before it."""
     count = len(rows)
     starts, ends = np.empty(count, np.int32), np.empty(count, np.int32)
     kinds, refrains = np.empty(count, np.uint8), np.zeros(count, np.bool_)
@@ -171,7 +171,7 @@ def _survey(
                 slot = (text[at + 2] * 61 + text[at + 5] * 7 + text[last - 1] * 131) & 1023
                 slot = (slot + (last - at) * 37) & 1023
                 other = recent[slot]
-                if other >= poem and line - other < 200:
+                if other >= first_lines[work] and line - other < (200 if other >= poem else 16):
                     refrains[line] = _same(text, offsets[other], at, last - at)
                 recent[slot] = line
     return starts, ends, kinds, refrains, letters, offsets, edges

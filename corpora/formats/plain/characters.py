@@ -89,4 +89,5 @@ def skip(text: Bytes, at: int, end: int, sorts: int) -> int:
 SPACES = wide(1 << SPACE)
 DIGITS = wide(1 << DIGIT)
 NON_LETTERS = wide((1 << CASELESS) - 1)
+LETTERS = wide(1 << LOWER | 1 << UPPER | 1 << ACCENT)
 SIGNS = NON_LETTERS & ~DIGITS

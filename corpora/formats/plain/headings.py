@@ -14,6 +14,7 @@ from corpora.formats.plain.characters import (
     Bytes,
     Lines,
     byte,
+    sort_at,
     wide,
 )
 from corpora.formats.plain.kinds import LONG, PARAGRAPH, VERSE, joined
@@ -123,6 +124,8 @@ def find_titles(text: Bytes, lines: Lines) -> None:
         if not leads and line.ending != PAUSE and _is_byline(text, lines, index):
             line.role = HEADING
             above.role = HEADING if follows else above.role
+        elif follows and not leads and above.ending == STOP and _has_initials(text, line):
+            line.role = HEADING if line.kind == VERSE else BODY  # a signature
         elif not follows and not leads:
             line.role = _alone(text, lines, index)
         elif line.kind == VERSE and line.ending != PAUSE and line.case != LOWER:
@@ -200,6 +203,19 @@ def _alone(text: Bytes, lines: Lines, index: int) -> int:
                 stanzas &= joined(lines[index + step], lines[index + step + 1])
             return ASIDE if stanzas else BODY
     return BODY
+
+
+@inlined
+def _has_initials(text: Bytes, line: Any) -> bool:
+    """Whether it begins as "A. B. Name" does."""
+    at, found = wide(line.letter), True
+    for _ in range(2):
+        sort, at = sort_at(text, at)
+        found &= sort == UPPER and byte(text, at) == ord(".")
+        if not found:
+            break
+        at += 1 + (byte(text, at + 1) == 32)
+    return found
 
 
 @inlined

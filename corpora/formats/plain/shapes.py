@@ -11,6 +11,7 @@ from corpora.formats.plain.characters import (
     DASH,
     DIGIT,
     DIGITS,
+    LETTERS,
     LOWER,
     NON_LETTERS,
     OTHER,
@@ -175,6 +176,18 @@ def _ends_biblical_verse(text: Bytes, end: int) -> bool:
 
 
 @inlined
+def _ends_in_capitals(text: Bytes, line: Any) -> bool:
+    """Whether all but its first word is in capitals, as in "Lines ON A LATE EVENT"."""
+    at, capitals = wide(line.end), 0
+    while at > line.letter:
+        sort, at = sort_before(text, at)
+        if sort == LOWER:
+            break
+        capitals += sort == UPPER
+    return capitals >= 10 and skip(text, wide(line.letter), at, LETTERS) >= at
+
+
+@inlined
 def _reset(line: Any, at: int, role: int) -> None:
     line.first = line.last = line.start = line.end = line.letter = at
     line.width = line.word = line.name_end = line.figure = line.indent = line.flags = 0
@@ -245,6 +258,8 @@ def measure(text: Bytes, rows: Any, lines: Lines) -> int:
                 second, following = sort_at(text, following)
             if following > line.end and capitals > 1:
                 line.flags |= CAPITALS
+        if sort == UPPER and not line.flags & CAPITALS and _ends_in_capitals(text, line):
+            line.flags |= CAPITALS
 
         # A verse that was too long for the page is turned over, with an indent.
         if (

@@ -1,0 +1,93 @@
+"""Each pattern recovers a message planted among lines that hide nothing."""
+
+import random
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from detection.options import PATTERN_NAMES
+from tests.poems import ENDINGS, WORDS, among_noise, line, poem, rank
+
+MESSAGE = "remembermargaret"
+
+
+def lines(initials, finals):
+    rng = random.Random(0)
+    return "\n".join(line(a, rng, b) for a, b in zip(initials, finals, strict=True))
+
+
+def at_places(places):
+    planted = []
+    for place, letter, text in zip(places, MESSAGE, poem("tawbtsiowhtafmtw").split("\n"), strict=False):
+        at = [n for n, character in enumerate(text) if character.isalpha()][place]
+        planted.append(text[:at] + letter + text[at + 1 :])
+    return "\n".join(planted)
+
+
+def opening_with(words):
+    return "\n".join(f"{word.title()} {poem('a', n).lower()}" for n, word in enumerate(words.split()))
+
+
+def sentence(letter, seed):
+    return poem(letter + "tw", seed).replace("\n", " ").capitalize()
+
+
+TURNS = [MESSAGE[n : n + 2][:: 1 if n % 4 == 0 else -1] for n in range(0, len(MESSAGE), 2)]
+PLANTED = {
+    "line": poem(MESSAGE),
+    "paragraph": "\n\n".join(sentence(letter, n) for n, letter in enumerate(MESSAGE)),
+    "stanza": "\n\n".join(poem(letter + "taw", n) for n, letter in enumerate(MESSAGE)),
+    "sentence": " ".join(sentence(letter, n) for n, letter in enumerate(MESSAGE)),
+    "word": " ".join(WORDS[letter] for letter in MESSAGE).capitalize() + ".",
+    "telestich": lines("tawbtsiowhtafmtw", MESSAGE),
+    "mesostich": at_places([6] * 16),
+    "diagonal": at_places(range(16)),
+    "alternate": poem("".join(letter + "ta"[n % 2] + "w" for n, letter in enumerate(MESSAGE))),
+    "reversed": poem(MESSAGE[::-1]),
+    "boustrophedon": lines(*zip(*TURNS, strict=True)),
+    "double": lines(MESSAGE[:8], MESSAGE[8:]),
+    "syllable": opening_with("repose member berlin margin garish ret"),
+    "first-word": opening_with("meet me at the old house when you come home"),
+    "abecedarian": poem("".join(letter + "t" for letter in WORDS)),
+}
+READINGS = {
+    "first-word": "MEET ME AT THE OLD HOUSE WHEN YOU COME HOME",
+    "abecedarian": "ABCDEFGHIJKLMNOPQRSTUVWXYZ",
+}
+
+
+@pytest.mark.parametrize("pattern", PATTERN_NAMES)
+def test_a_planted_message_comes_first(pattern):
+    found = rank(among_noise(PLANTED[pattern]), patterns=(pattern,), cues=False)[0]
+    assert (found.pattern, found.reading) == (pattern, READINGS.get(pattern, "REMEMBER MARGARET"))
+    assert found.expected_by_chance < 0.05
+    cells = (found.quotation[line][at : at + length] for line, at, length in found.cells)
+    assert "".join(cells).upper() == found.letters
+
+
+def test_finals_are_read_upwards_too():
+    found = rank(among_noise(lines("tawbtsiowhtafmtw", MESSAGE[::-1])), patterns=("reversed",))[0]
+    assert (found.detail, found.reading) == ("finals", "REMEMBER MARGARET")
+
+
+def test_the_first_letters_of_chapters_are_read():
+    chapters = (
+        f"CHAPTER {n}\n\n{sentence(letter, n)}\n\n{sentence('t', n)}\n\n{sentence('w', n)}"
+        for n, letter in enumerate(MESSAGE, 1)
+    )
+    assert rank("\n\n\n".join(chapters))[0].reading == "REMEMBER MARGARET"
+
+
+def test_a_letter_may_be_held_for_several_stanzas():
+    stanzas = (poem(letter + "tw", n) for n, letter in enumerate("gggaaarrrdddeeennn"))
+    assert rank(among_noise("\n\n".join(stanzas)), patterns=("stanza",))[0].reading == "GARDEN"
+
+
+@settings(max_examples=40)
+@given(st.lists(st.sampled_from([*WORDS.values(), *ENDINGS, "\n", "\n\n", ". ", "Ж", "é", "𝔄", "1", "[…]"])))
+def test_no_text_upsets_any_pattern(words):
+    for found in rank("A " + " ".join(words), patterns=PATTERN_NAMES):
+        assert found.reading
+        assert found.expected_by_chance > 0
+        assert all(at + length <= len(found.quotation[line]) for line, at, length in found.cells)
