@@ -50,7 +50,10 @@ def accidents(code: str, texts: list[str], planted: set[str]) -> int:
 
 
 def _pairs(lines: list[str]) -> list[str]:
-    return [one.strip()[-12:] + other.strip()[-12:] for one, other in zip(lines, lines[1:], strict=False)]
+    return [
+        one.strip()[-12:] + other.strip()[-12:]
+        for one, other in zip(lines, lines[1:], strict=False)
+    ]
 
 
 def main() -> None:

@@ -8,13 +8,11 @@ from detection.ranking import rank_works
 
 WORDS = {
     word[0]: word
-    for word in """autumn bright clouds dusk evening fields grey hills ice joy kindly leaves mist
-    night over pale quiet rain snow thunder under violet wind xebecs yellow zephyrs""".split()
+    for word in ["autumn", "bright", "clouds", "dusk", "evening", "fields", "grey", "hills", "ice", "joy", "kindly", "leaves", "mist", "night", "over", "pale", "quiet", "rain", "snow", "thunder", "under", "violet", "wind", "xebecs", "yellow", "zephyrs"]
 }
 ENDINGS = {
     word[-1]: word
-    for word in """sea lamb music road shore leaf spring path alibi raj brook hill stream moon
-    meadow sleep iraq river stars light you shiv snow flax day quartz""".split()
+    for word in ["sea", "lamb", "music", "road", "shore", "leaf", "spring", "path", "alibi", "raj", "brook", "hill", "stream", "moon", "meadow", "sleep", "iraq", "river", "stars", "light", "you", "shiv", "snow", "flax", "day", "quartz"]
 }
 _FILLERS = "across the water;beyond a gate;among old stones;without a sound;beside our door"
 # About as common as they are at the start of English verses.

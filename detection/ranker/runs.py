@@ -64,7 +64,7 @@ PLACE = np.dtype(
         ("inner", "i8"),
         ("last", "i8"),
         ("banked", "f8"),  # the worth of the runs that are over by here
-        ("gain", "f4"),  # of the letter: its surprise, less the cost of crossing to it
+        ("gain", "f8"),  # of the letter: its surprise, less the cost of crossing to it
         ("opening", "f4"),
         ("closing", "f4"),
         ("begins", "i4"),  # the first letter of the best run in which a word starts here
@@ -162,9 +162,12 @@ def _lay_out(surprise: Floats, edges: Bytes, priors: Priors, table: NDArray[Any]
         near = priors.one_off if edge <= Edge.SENTENCE else NEVER
         place.opening = max(layout[OPENING, u(edge)], before + near)
         place.closing = max(layout[CLOSING, u(edge)], layout[CLOSING, u(following)] + near)
-        place.gain = surprise[u(at)] + layout[CROSSING, u(edge)] if at < length else 0.0
+        place.gain = np.float64(surprise[u(at)]) + layout[CROSSING, u(edge)] if at < length else 0.0
         place.inner = place.last = NOTHING
         before = layout[OPENING, u(edge)]
+    if length and surprise[length - 1] < NEVER:  # that letter is there only for its edge
+        table[length - 1].closing = layout[CLOSING, edges[length - 1]]
+        table[length].closing = NEVER
 
 
 @kernel
@@ -223,7 +226,9 @@ def _read(
     spelt1 = spelt2 = spelt3 = spelt4 = garbled = NEVER
     spelt_length = garbled_length = context = 0
     banked = 0.0
-    mend_from = priors.layout[OPENING, Edge.STANZA.value] - 0.1 if priors.fault > NEVER / 2 else -NEVER
+    mend_from = (
+        priors.layout[OPENING, Edge.STANZA.value] - 0.1 if priors.fault > NEVER / 2 else -NEVER
+    )
     for at in range(length + 1):
         place = table[u(at)]
         ended = spelt4 - STEP * speller[u((context & 0x7FFF) << 5)]

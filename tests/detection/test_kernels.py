@@ -123,7 +123,9 @@ def test_the_trie_holds_its_words_and_no_others(words, other):
 def twin_surprise(letters, frequencies):
     for at, letter in enumerate(letters):
         near = letters[max(at - NEARBY, 0) : at] + letters[at + 1 : at + NEARBY + 1]
-        usual = (letters.count(letter) - 1 + TRUST * frequencies[letter]) / (len(letters) - 1 + TRUST)
+        usual = (letters.count(letter) - 1 + TRUST * frequencies[letter]) / (
+            len(letters) - 1 + TRUST
+        )
         chance = usual = (near.count(letter) + TRUST * usual) / (len(near) + TRUST)
         for lag in (4, 3, 2, 1):
             same = [n >= lag and letters[n] == letters[n - lag] for n in range(at, at - 4, -1)]

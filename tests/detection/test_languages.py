@@ -55,6 +55,10 @@ def test_one_command_trains_a_new_language(source, tmp_path, monkeypatch, capsys
     monkeypatch.setenv("ACROSTICA_CACHE", str(tmp_path))
     (tmp_path / "poem.txt").write_text(poem("gwlad beirdd"))
     words = "gwlad;9\r\nbeirdd;4\r\nchantorion;2\r\nenwogion;1\r\nhen;20\r\nannwyl;3\r\n"
+    if source == "texts":
+        words = (
+            "mae hen wlad fy nhadau yn annwyl i mi,\ngwlad beirdd a chantorion, enwogion o fri.\n"
+        )
     (tmp_path / "words.txt").write_text(words, encoding="utf-16")
     scan = ["scan", str(tmp_path / "poem.txt"), "--language", "cy", "--format", "jsonl"]
     assert run(scan) == 1

@@ -19,14 +19,18 @@ def lines(initials, finals):
 
 def at_places(places):
     planted = []
-    for place, letter, text in zip(places, MESSAGE, poem("tawbtsiowhtafmtw").split("\n"), strict=False):
+    for place, letter, text in zip(
+        places, MESSAGE, poem("tawbtsiowhtafmtw").split("\n"), strict=False
+    ):
         at = [n for n, character in enumerate(text) if character.isalpha()][place]
         planted.append(text[:at] + letter + text[at + 1 :])
     return "\n".join(planted)
 
 
 def opening_with(words):
-    return "\n".join(f"{word.title()} {poem('a', n).lower()}" for n, word in enumerate(words.split()))
+    return "\n".join(
+        f"{word.title()} {poem('a', n).lower()}" for n, word in enumerate(words.split())
+    )
 
 
 def sentence(letter, seed):
@@ -85,7 +89,11 @@ def test_a_letter_may_be_held_for_several_stanzas():
 
 
 @settings(max_examples=40)
-@given(st.lists(st.sampled_from([*WORDS.values(), *ENDINGS, "\n", "\n\n", ". ", "Ж", "é", "𝔄", "1", "[…]"])))
+@given(
+    st.lists(
+        st.sampled_from([*WORDS.values(), *ENDINGS, "\n", "\n\n", ". ", "Ж", "é", "𝔄", "1", "[…]"])
+    )
+)
 def test_no_text_upsets_any_pattern(words):
     for found in rank("A " + " ".join(words), patterns=PATTERN_NAMES):
         assert found.reading

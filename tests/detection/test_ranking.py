@@ -28,7 +28,9 @@ def test_an_acrostic_is_reported_whole_once_and_in_words():
 
 
 def test_there_is_no_limit_of_length_but_the_papers():
-    message = "remember the garden and the river where we walked together in the evening light of summer"
+    message = (
+        "remember the garden and the river where we walked together in the evening light of summer"
+    )
     assert best(poem(message)).reading == message.upper()
     capped = best(poem(message), method="paper")
     assert 40 <= len(capped.letters) <= 50
@@ -153,7 +155,10 @@ def test_chance_foretells_accidents_and_ignores_real_acrostics():
 
 def test_more_patterns_raise_the_bar():
     text = poem("garden")
-    alone, among = best(text, patterns=("line",)), best(text, patterns=("line", "word", "telestich"))
+    alone, among = (
+        best(text, patterns=("line",)),
+        best(text, patterns=("line", "word", "telestich")),
+    )
     assert alone.score == among.score
     assert among.expected_by_chance > alone.expected_by_chance
 
@@ -169,7 +174,9 @@ def test_chosen_lines_score_as_the_scan_does():
     work = read_text(among_noise(poem("margaret")), "Poems", "en")
     found = rank_works([work]).acrostics[0]
     first, last = found.cells[0].line, found.cells[-1].line
-    assert score_lines(work, first, last, ScanOptions()).score == pytest.approx(found.score, abs=0.01)
+    assert score_lines(work, first, last, ScanOptions()).score == pytest.approx(
+        found.score, abs=0.01
+    )
     assert score_lines(work, first + 1, last - 1, ScanOptions()).letters == "ARGARE"
     with pytest.raises(Refusal, match="no lines"):
         score_lines(work, 5, 9999, ScanOptions())
