@@ -40,7 +40,7 @@ def show(request: HttpRequest, pk: UUID) -> HttpResponse:
         "finding": finding,
         "candidate": candidate,
         "standing": standings([finding], user)[0],
-        "wider": dossier.context < MOST_CONTEXT and f"?{wider.urlencode()}",
+        "wider": dossier.has_more and f"?{wider.urlencode()}",
         "sources": _sources(finding),
         "copies": copies.exclude(pk=pk).order_by("title", "pk")[:50],
         "claims": Claim.objects.filter(pk__in=links.values("claim")).order_by("pk")[:20],

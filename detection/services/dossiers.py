@@ -74,6 +74,14 @@ class Dossier:
         return passages.focus(mark_stored(stored, cells, self.finding.language), cells)
 
     @property
+    def has_more(self) -> bool:
+        """Whether a wider context might show more lines."""
+        if not self.stored or self.context == MOST_CONTEXT:
+            return False
+        first, last = self.stored[0].index, self.stored[-1].index
+        return first > 0 or last == self.finding.last_line + self.context
+
+    @property
     def variants(self) -> list[dict[str, Any]]:
         """Those of the acrostic's own lines, each with its effect on the hidden letters."""
         places = passages.by_line(self.finding.places)

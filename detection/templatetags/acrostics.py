@@ -15,6 +15,7 @@ for function in (wording.by_chance, wording.odds, wording.how_many, wording.stre
     register.filter(function)
 register.filter(wording.pattern_label)
 register.filter(wording.locus)
+register.filter(wording.line_number)
 register.filter("language_name", lambda code: languages.name_of(code) if code else "")
 
 
