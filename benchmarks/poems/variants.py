@@ -11,10 +11,10 @@ from argparse import ArgumentParser
 from pathlib import Path
 from random import Random
 
-from generation.poet.engine import Engine
 from generation.poet.network import Size
 from generation.poet.stanzas import stanzas_of
 from generation.poet.training import BATCH, SMALL, Variant, new_model, train_language_model
+from generation.poet.writer import Poet
 from generation.training import Paused, Run
 from generation.verse import read_poems, read_prose
 
@@ -60,7 +60,7 @@ def main() -> None:
         except Paused as paused:
             sys.exit(str(paused))
         print(f"| {name} | {model.perplexity(test, variant.topics):.1f} |", flush=True)
-    shipped = Engine("").model
+    shipped = Poet("").model
     print(f"shipped: {shipped.perplexity(test, True):.1f}, ", end="")
     print(f"or with the topic withheld {shipped.perplexity(test, False):.1f}")
 

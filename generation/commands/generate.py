@@ -4,6 +4,7 @@ import json
 import sys
 from argparse import ArgumentParser, Namespace
 from dataclasses import fields
+from typing import Any
 
 from acrostica.errors import Refusal
 from generation import engines
@@ -44,7 +45,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    given = vars(args) | {
+    given: dict[str, Any] = vars(args) | {
         "message": " ".join(args.message),
         "lengths": numbers(args.lengths or ""),
         "cells": parse_cells(args.cells or ""),

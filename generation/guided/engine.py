@@ -102,7 +102,7 @@ def line_rules(
         final = hidden[line].get(-1)
         return lexicon.last == final if final else np.ones_like(lexicon.leaning)
 
-    def rules(endings: NDArray[np.bool_], ending_costs: NDArray[np.float64]) -> Rules:
+    def rules(endings: NDArray[np.bool_], ending_costs: NDArray[np.floating]) -> Rules:
         return Rules(
             lexicon, hidden[number].get(0, ""), endings, syllables, costs, ending_costs, poem
         )

@@ -63,7 +63,7 @@ class Tree:
 
     def __init__(self, model: Any) -> None:
         self.model = model
-        self.cache = DynamicCache()
+        self.cache: Any = DynamicCache()
         self.trunk = 0
 
     def extend(self, tokens: list[int]) -> Tensor:

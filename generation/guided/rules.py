@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from generation.guided.lexicon import MOST_TOKENS, Lexicon
 
 Rows = NDArray[np.intp]
-Choices = tuple[Rows, NDArray[np.float64]]  # tokens, and what each costs in log-probability
+Choices = tuple[Rows, NDArray[np.floating]]  # tokens, and what each costs in log-probability
 REPEATED_IN_LINE = 6.0
 REPEATED_PAIR = 2.0
 UNFINISHED = 0.7  # for a token that has still to become a word
@@ -31,8 +31,8 @@ class Rules:
         initial: str,
         endings: NDArray[np.bool_],
         syllables: range,
-        costs: NDArray[np.float64],
-        ending_costs: NDArray[np.float64],
+        costs: NDArray[np.floating],
+        ending_costs: NDArray[np.floating],
         poem: list[int],
     ) -> None:
         """Costs are by row of the lexicon; `poem` is the tokens whose phrases to avoid."""

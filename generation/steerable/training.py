@@ -100,7 +100,7 @@ def _by_length(pairs: list[Pair]) -> list[list[Pair]]:
 
 def _long_lines(poems: list[Poem], vocabulary: Vocabulary) -> list[Pair]:
     """Classical lines are seldom longer than seven, so two clauses make a longer one."""
-    joined = defaultdict(list)
+    joined: dict[int, list[Pair]] = defaultdict(list)
     for poem in poems:
         lines = [] if poem.held_out else poem.lines
         for before, one, other in zip(lines, lines[1:], lines[2:], strict=False):
