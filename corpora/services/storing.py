@@ -83,12 +83,6 @@ def store_packed(
         ("id", "corpus_id", "key", *columns),
         ((pk, corpus, key, *values[pk]) for pk, key in created.items()),
     )
-    with connection.cursor() as cursor:
-        assignments = ", ".join(f"{column} = %s" for column in columns)
-        cursor.executemany(
-            f"UPDATE corpora_work SET {assignments} WHERE id = %s",
-            [(*values[pk], pk) for pk in changed],
-        )
     connection.check_constraints()  # now, so that others wait for the corpus's row only briefly
     Corpus.objects.filter(pk=corpus).update(
         work_count=F("work_count") + len(created),
@@ -96,6 +90,13 @@ def store_packed(
         size=F("size") + size + sum(work.size for work in fresh.values()),
         changes=F("changes") + len(fresh),
     )
+    # Last, because this keeps out new findings of these works, whose makers hold the corpus.
+    with connection.cursor() as cursor:
+        assignments = ", ".join(f"{column} = %s" for column in columns)
+        cursor.executemany(
+            f"UPDATE corpora_work SET {assignments} WHERE id = %s",
+            [(*values[pk], pk) for pk in changed],
+        )
     return tally
 
 

@@ -27,7 +27,7 @@ from corpora.services.runs import (
 from detection import jobs
 from detection.models import Scan, ScanShard
 from detection.models.scans import options_from
-from detection.options import ScanOptions
+from detection.options import ScanOptions, check_options
 
 # Each shard describes its own best results before most are dropped, so large shards are cheaper.
 SHARD_BYTES = 40 << 20
@@ -37,8 +37,6 @@ MAX_TOP = 100_000
 
 
 def check_scan_options(options: ScanOptions) -> None:
-    from detection.options import check_options
-
     check_options(options)
     if options.top > MAX_TOP:
         raise Refusal(f"A stored scan keeps at most {MAX_TOP:,} results.")

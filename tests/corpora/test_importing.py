@@ -1,9 +1,12 @@
 import io
 import zipfile
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 
 import pytest
+from django.core.files.base import ContentFile
 from django.db import OperationalError, connection
-from stored import hiding, upload
+from stored import hiding, upload, work_of
 
 from acrostica.errors import Refusal
 from corpora import jobs
@@ -78,8 +81,6 @@ def test_an_archive_is_kept_as_its_members(corpus, imported, monkeypatch, tmp_pa
 
 
 def test_two_uploads_of_one_name_are_refused(corpus, user):
-    from django.core.files.base import ContentFile
-
     with pytest.raises(Refusal, match="Two files are named a.txt"):
         imports.import_uploads(corpus=corpus, user=user, files=[ContentFile(b"x", "a.txt")] * 2)
 
@@ -125,8 +126,6 @@ def test_a_full_disk_fails_the_import_with_its_cause(corpus, imported):
 
 
 def test_a_newer_reader_reads_the_latest_sources(corpus, user, imported, monkeypatch):
-    from stored import work_of
-
     imported(upload(corpus, TEXTS))
     imported(upload(corpus, {"mary.txt": hiding("marie")}))
     assert tally(imported(imports.reread(corpus=corpus, user=user))) == (0, 0, 3, 0)
@@ -203,3 +202,19 @@ def test_an_import_whose_job_was_given_up_fails(corpus, run_jobs):
     jobs.end_abandoned(0)
     run.refresh_from_db()
     assert (run.status, "stopping its worker" in run.error) == ("failed", True)
+
+
+def test_imports_that_race_for_the_same_works_store_each_once(transactional_db, corpus, tmp_path):
+    for name, text in TEXTS.items():
+        (tmp_path / name).write_text(text)
+    given = {"corpus": corpus, "user": corpus.owner, "paths": [tmp_path], "language": "en"}
+    runs = [imports.import_paths(**given) for _ in range(4)]
+
+    def finish(run):
+        with closing(connection):
+            importing.run_import(run)
+
+    with ThreadPoolExecutor(len(runs)) as threads:
+        list(threads.map(finish, runs))
+    assert sum(run.created for run in runs) == Version.objects.count() == 3
+    assert {(run.status, run.created + run.unchanged) for run in runs} == {("finished", 3)}
