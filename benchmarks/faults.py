@@ -25,7 +25,7 @@ import requests
 from acrostica.errors import Refusal
 from benchmarks.hosting import Host, family, hosted
 
-PATIENCE = 600  # seconds for any one step
+PATIENCE = 180  # seconds for any one step
 PHRASE = "and by clouds drift evening fields golden hills in light morning night over pale rivers"
 NAMES = ["margaret", "catherine", "charlotte", "friendship", "constance", "gertrude", "dorothea"]
 DATA = {

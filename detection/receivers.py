@@ -10,6 +10,7 @@ from django.dispatch import receiver
 from corpora import signals
 from corpora.bulk import erase
 from corpora.models import DESCRIPTION, Corpus, Import, Status, Work
+from corpora.services.runs import enqueue
 from detection.models import Scan
 from detection.services.titles import retitle
 from detection.signals import findings_added
@@ -23,7 +24,7 @@ def _import_ended(run: Import, **_: Any) -> None:
     if run.status == Status.FINISHED:
         scan_after(run)
     if run.updated:  # even if no scan follows, or it is cancelled
-        jobs.follow_findings.configure(priority=-1000).defer(corpus=run.corpus_id)
+        enqueue(jobs.follow_findings, {"corpus": run.corpus_id}, priority=-1000)
 
 
 @receiver(signals.run_ended, sender=Scan)

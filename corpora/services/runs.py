@@ -18,7 +18,10 @@ from django.db import InterfaceError, OperationalError, connection, transaction
 from django.db.models import QuerySet
 from django.db.models.functions import Now
 from procrastinate import JobContext, RetryStrategy
+from procrastinate.contrib.django.django_connector import DjangoConnector
 from procrastinate.contrib.django.models import ProcrastinateJob
+from procrastinate.exceptions import ConnectorException
+from procrastinate.manager import JobManager
 from psycopg.errors import DiskFull
 
 from acrostica.errors import Refusal
@@ -29,7 +32,7 @@ from corpora.models import Corpus, Run, Status
 from corpora.models.run import ACTIVE
 
 SMALL = 2 << 20  # bytes: a run below this never waits behind a large one
-PASSING = (OperationalError, InterfaceError)  # a lost connection, a restart, a deadlock
+PASSING = (OperationalError, InterfaceError, ConnectorException)  # a restart, a deadlock
 
 Progress = Callable[[int, int], None]
 
@@ -57,7 +60,7 @@ def as_job(work: Callable[[int], None], context: JobContext, shard: int) -> None
     except Busy:
         job = context.job
         later: Any = {"queue": job.queue, "priority": job.priority, "schedule_in": {"seconds": 3}}
-        context.task.configure(**later).defer(shard=shard)
+        enqueue(context.task, {"shard": shard}, **later)
 
 
 def fail_abandoned(task: Any, shards: QuerySet) -> None:
@@ -68,11 +71,20 @@ def fail_abandoned(task: Any, shards: QuerySet) -> None:
         end(shard.run, Status.FAILED, "It kept stopping its worker, perhaps for want of memory.")
 
 
+def enqueue(task: Any, arguments: dict[str, int], **options: Any) -> None:
+    """Queue a job within Django's transaction, so that it starts only once its rows are there.
+
+    Inside a worker, `task.defer` would use the worker's own connection and commit at once.
+    """
+    job = task.configure(**options).make_new_job(**arguments)
+    JobManager(DjangoConnector()).defer_job(job)
+
+
 def queue_shards(task: Any, shards: list[Any]) -> None:
     """Each run's first shards go before any run's later ones, so that runs take turns."""
     queue = QUICK if sum(shard.size for shard in shards) < SMALL else BULK
     for turn, shard in enumerate(shards):
-        task.configure(queue=queue, priority=-turn).defer(shard=shard.pk)
+        enqueue(task, {"shard": shard.pk}, queue=queue, priority=-turn)
 
 
 def lock_corpus(corpus: int) -> Corpus:

@@ -6,9 +6,11 @@ from contextlib import closing
 import pytest
 from django.core.files.base import ContentFile
 from django.db import OperationalError, connection
+from procrastinate.testing import InMemoryConnector
 from stored import hiding, upload, work_of
 
 from acrostica.errors import Refusal
+from acrostica.queue import app
 from corpora import jobs
 from corpora.models import Chunk, Corpus, SourcePart, Status, Version
 from corpora.services import importing, imports, sources
@@ -192,6 +194,14 @@ def test_a_user_cannot_fill_the_disk_or_the_queue(corpus, imported, settings, mo
     upload(corpus, TEXTS)
     with pytest.raises(Refusal, match="under way"):
         upload(corpus, TEXTS)
+
+
+def test_a_worker_queues_jobs_in_the_transaction_of_their_rows(corpus, run_jobs):
+    with app.replace_connector(workers_own := InMemoryConnector()):
+        run = upload(corpus, TEXTS)
+    assert not workers_own.jobs
+    run_jobs()
+    assert corpus.scans.get(after_import=run).status == "finished"
 
 
 def test_an_import_whose_job_was_given_up_fails(corpus, run_jobs):
