@@ -13,6 +13,7 @@ from acrostica.errors import Refusal
 # Each module has `add_arguments(parser)` and `run(args) -> int`, and never imports Django.
 STANDALONE = {
     "scan": ("detection.commands.scan", "Rank the acrostics in files, best first"),
+    "search": ("detection.commands.search", "Find a given word in files, against chance"),
     "lines": ("corpora.commands.lines", "Show the lines that the reader sees in a file"),
     "train": ("detection.commands.train", "Train the model of a language"),
     "generate": ("generation.commands.generate", "Write an acrostic poem"),

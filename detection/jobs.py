@@ -30,3 +30,10 @@ def follow_findings(corpus: int) -> None:
     with transaction.atomic():
         for locked in Corpus.objects.select_for_update(no_key=True).filter(pk=corpus):
             findings.follow_findings(locked)
+
+
+@app.task(queue=BULK, retry=RETRY)
+def index_pattern(corpus: int, pattern: str) -> None:
+    from detection.services.search_index import refresh
+
+    refresh(corpus, pattern)

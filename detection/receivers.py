@@ -61,3 +61,11 @@ def _findings_added(findings: Any, **_: Any) -> None:
     from detection.services.claims import link_findings
 
     link_findings(findings)
+
+
+@receiver(signals.run_ended, sender=Scan)
+def _index_for_search(run: Scan, **_: Any) -> None:
+    from detection.services.search_index import refresh_after
+
+    if run.status == Status.FINISHED:
+        refresh_after(run)

@@ -1,7 +1,7 @@
 from django.urls import path, re_path
 
 from detection import downloads
-from detection.pages import claims, findings, ranking, reader, scans, trials
+from detection.pages import claims, findings, ranking, reader, scans, search, trials
 
 app_name = "detection"
 urlpatterns = [
@@ -17,6 +17,8 @@ urlpatterns = [
     path("works/<int:pk>/", reader.read, name="reader"),
     path("works/<int:pk>/contents/", reader.contents, name="contents"),
     path("works/<int:pk>/selection/", trials.selection, name="selection"),
+    path("search/", search.search, name="search"),
+    path("works/<int:pk>/hit/", search.hit, name="hit"),
     path("try/", trials.try_poem, name="try"),
     path("claims/", claims.register, name="claims"),
     path("claims.csv", claims.export, name="export_claims"),

@@ -23,6 +23,7 @@ WITHOUT_DJANGO = [
     "detection/languages",
     "detection/patterns",
     "detection/ranker",
+    "detection/search",
     "generation/commands",
     "generation/guided",
     "generation/poet",

@@ -68,6 +68,8 @@ POST /findings/{finding}/star/ viewers
 POST /findings/{finding}/notes/ viewers text=Noted
 POST /notes/{note}/delete/ keeper
 GET,POST /try/ users
+GET /search/?q=marg users
+GET,POST /works/{work}/hit/?{hit} viewers reading=Margaret
 GET /claims/ users
 GET /claims.csv users
 GET,POST /claims/new/ users
@@ -152,6 +154,8 @@ GET /api/v1/notebook.csv users
 GET,POST /api/v1/claims/ users
 POST /api/v1/claims/upload/ users file=@
 GET,DELETE /api/v1/claims/{claim}/ keeper
+GET /api/v1/search/?q=marg users
+GET,POST /api/v1/works/{work}/hit/?{hit} viewers
 POST /api/v1/try/ users
 POST /api/v1/try/keep/ users
 

@@ -1,0 +1,191 @@
+"""`acrostica search`: find a given word in files, without a database."""
+
+import json
+import sys
+from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from textwrap import fill
+from typing import Any, NamedTuple
+
+from acrostica.errors import Refusal
+from corpora.intake import find_sources
+from corpora.progress import terminal_progress
+from corpora.reading import map_sources, on_works
+from corpora.source import Report
+from corpora.work import Work
+from detection.chance import Chance
+from detection.options import DEFAULT_PATTERNS
+from detection.passages import quote
+from detection.ranking import Ranker
+from detection.search import working
+from detection.search.block import Block
+from detection.search.concordance import MOST_HITS, Concordance
+from detection.search.indexing import make_blocks
+from detection.search.query import SEARCHABLE, WIDEST_GAP, Query
+from detection.search.quoting import Quoted, quote_hit
+from detection.search.weighing import AsGood, decoy_ranker, score_hit
+from detection.wording import pattern_label
+
+TABLE_HITS = 10
+
+
+class Shown(NamedTuple):
+    key: str
+    quoted: Quoted
+    score: float | None
+
+
+class Batch(NamedTuple):
+    """What a worker hands back: the letters of its works, but of their text only the hits."""
+
+    titles: list[str]
+    blocks: list[Block]
+    shown: list[Shown]
+    chance: Chance
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("word", help=f"? stands for any letter, and * for up to {WIDEST_GAP}")
+    parser.add_argument("paths", nargs="+", metavar="PATH", help="files, folders or archives")
+    parser.add_argument("--language", default="", help="such as la; else each work's own")
+    parser.add_argument(
+        "--pattern",
+        action="append",
+        help=f"{', '.join(SEARCHABLE)} or all; repeat it or use commas (default: the first three)",
+    )
+    parser.add_argument(
+        "--one-error", action="store_true", help="allow a wrong, missing or intruding letter"
+    )
+    parser.add_argument("--old-spellings", action="store_true", help="such as IOHN for JOHN")
+    parser.add_argument(
+        "--chance",
+        action="store_true",
+        help="also rank decoys for the chance of any word as good, and show the working",
+    )
+    parser.add_argument(
+        "--top", type=int, help=f"how many hits (default: {TABLE_HITS}; all in JSON)"
+    )
+    parser.add_argument("--workers", type=int, help="processes (default: one for each core)")
+    parser.add_argument("--format", choices=("table", "json", "jsonl"), default="table")
+
+
+def run(args: Namespace) -> int:
+    names = [name.strip() for given in args.pattern or () for name in given.split(",")]
+    patterns = SEARCHABLE if "all" in names else tuple(dict.fromkeys(names or DEFAULT_PATTERNS))
+    query = Query(args.word, patterns, args.one_error, args.old_spellings)
+    if any(number is not None and number < 1 for number in (args.top, args.workers)):
+        raise Refusal("--top and --workers must be at least 1.")
+    top = args.top or (TABLE_HITS if args.format == "table" else MOST_HITS)
+    report = Report()
+    concordance, result = _search(args, query, top, report)
+    if args.format == "table":
+        print(*(_printable(row) for row in _table(concordance, result, args.chance)), sep="\n")
+    else:
+        for record in result["hits"] if args.format == "jsonl" else [result]:
+            # Some programs end a line at these, which JSON would leave as they are.
+            escapes = {point: f"\\u{point:04x}" for point in (0x85, 0x2028, 0x2029)}
+            print(json.dumps(record, ensure_ascii=False).translate(escapes))
+    unsearched = [f"{n:,} not searched. {why}" for why, n in concordance.unsearched.items()]
+    for message in (*report.messages(), *unsearched):
+        print(message, file=sys.stderr)
+    return 1 if report.failed or unsearched else 0
+
+
+def _search_batch(query: Query, top: int, ranker: Ranker | None, works: list[Work]) -> Batch:
+    concordance, blocks, shown = Concordance(query), [], []
+    for block, places in make_blocks(dict(enumerate(works)), query.patterns):
+        concordance.add(block, places)
+        blocks.append(block)
+    for hit in concordance.hits(0, top):
+        work, places = works[hit.work], hit.block[:, hit.start : hit.stop]
+        score = score_hit(work, hit).score if ranker else None
+        shown.append(Shown(work.key, quote_hit(hit._replace(block=None), places, work), score))
+    chance = ranker.rank(works).chance if ranker else Chance()
+    return Batch([work.title for work in works], blocks, shown, chance)
+
+
+def _search(
+    args: Namespace, query: Query, top: int, report: Report
+) -> tuple[Concordance, dict[str, Any]]:
+    concordance, chance, shown = Concordance(query), Chance(), {}
+    titles: list[str] = []
+    with TemporaryDirectory(prefix="acrostica-") as scratch:
+        sources = find_sources(args.paths, Path(scratch), report)
+        size = sum(source.size for source in sources)
+        ranker = decoy_ranker(query.patterns, size) if args.chance else None
+        for batch in map_sources(
+            sources,
+            partial(on_works, partial(_search_batch, query, top, ranker)),
+            report,
+            language=args.language.lower(),
+            workers=args.workers,
+            progress=terminal_progress("Searching"),
+        ):
+            for block in batch.blocks:
+                concordance.add(replace(block, works=[len(titles) + n for n in block.works]))
+            for each in batch.shown:
+                hit = each.quoted.hit
+                shown[(len(titles) + hit.work, *hit[1:6])] = each
+            titles += batch.titles
+            chance += batch.chance
+    scope = titles[0] if len(titles) == 1 else f"{len(titles):,} works"
+    return concordance, {
+        "word": query.label,
+        "scope": scope,
+        "found": concordance.found,
+        "expected": concordance.expected,
+        "methods": working.methods(concordance, scope) + working.ANY_WORD * args.chance,
+        "patterns": list(map(working.to_json, concordance.tallies)),
+        "works": [{**w._asdict(), "work": titles[w.work]} for w in concordance.works(0, top)],
+        "hits": [_record(shown[hit[:6]], chance) for hit in concordance.hits(0, top)],
+    }
+
+
+def _record(shown: Shown, chance: Chance) -> dict[str, Any]:
+    key, quoted, score = shown
+    record = {
+        "document": quoted.document,
+        "pattern": quoted.hit.pattern,
+        "letters": quoted.letters,
+        "citation": quoted.citation,
+        "work": key,
+        "detail": quoted.hit.detail,
+        "note": quoted.note,
+        "lines": [line.text for line in quote(quoted.quotation.items(), quoted.cells)],
+    }
+    if score is None:
+        return record
+    return record | {"score": round(score, 3), "as_good": AsGood.among(chance, score)._asdict()}
+
+
+def _table(concordance: Concordance, result: dict[str, Any], explain: bool) -> Iterator[str]:
+    yield working.summary(concordance, result["scope"])
+    yield from ("", " found     expected  pattern")
+    for tally in concordance.tallies:
+        yield f"{tally.found:6,} {working.figure(tally.expected):>12}  {working.heading(tally)}"
+        if explain:
+            yield f"{'':21}{working.working(tally)}"
+    if concordance.work_count > 1:
+        yield from ("", " found     expected  work, furthest above chance first")
+        for row in result["works"]:
+            yield f"{row['found']:6,} {working.figure(row['expected']):>12}  {row['work']}"
+    for hit in result["hits"]:
+        label = pattern_label(hit["pattern"], hit["detail"])
+        yield ""
+        yield f"{hit['letters']}  {hit['document']}, {hit['citation']} ({label})  {hit['note']}"
+        yield from (f"    {line}" for line in hit["lines"])
+        if explain:
+            as_good = working.as_good(**hit["as_good"])
+            yield f"  Score {hit['score']:.1f}. Any word as good: {as_good} by chance."
+    if more := concordance.found - len(result["hits"]):
+        yield from ("", f"And {more:,} more; --top shows them.")
+    if explain:
+        yield from ("", *fill(result["methods"], 100).split("\n"))
+
+
+def _printable(row: str) -> str:
+    return "".join(c if c.isprintable() else " " for c in row).rstrip()

@@ -1,0 +1,87 @@
+"""From works to blocks. This part of a search needs the ranker's kernels; the rest does not."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+
+import numpy as np
+
+from acrostica.errors import Refusal
+from corpora.work import Work
+from detection.patterns import PATTERNS
+from detection.ranker.lexicon import FOREIGN, Lexicon, load_lexicon
+from detection.ranker.shelf import Shelf
+from detection.ranker.strand import NO_OPENING, PLAIN_EDGE, Edge, Strand
+from detection.ranker.weighing import Parted
+from detection.search.block import Block, Integers
+
+_ALPHABETS: dict[str, list[str]] = {}
+
+
+def make_blocks(
+    works: Mapping[int, Work], patterns: Iterable[str]
+) -> Iterator[tuple[Block, Integers]]:
+    """A block for each language and pattern, with the places of its letters."""
+    by_language = defaultdict(list)
+    for number, work in works.items():
+        by_language[work.language if work.table else None].append(number)
+    none = np.zeros((3, 0), np.int32)
+    for code, numbers in by_language.items():
+        try:
+            if not code:
+                raise Refusal("" if code is None else "The language could not be told: name it.")
+            shelf = Shelf([works[number] for number in numbers], load_lexicon(code))
+        except Refusal as refusal:
+            for name in patterns:
+                yield Block(name, "", numbers, (), (), none[0], none, none, str(refusal)), none[:2]
+        else:
+            yield from (_block(shelf, name, numbers) for name in patterns)
+
+
+def _block(shelf: Shelf, pattern: str, numbers: list[int]) -> tuple[Block, Integers]:
+    alphabet, details, size = _alphabet(shelf.lexicon), [], 0
+    none = np.zeros((3, 0), np.int32)
+    letters, parts, runs, places = [none[0]], [none], [none], [none[:2]]
+    for number, strand in enumerate(PATTERNS[pattern].strands(shelf)):
+        details.append(strand.detail)
+        if not len(strand):
+            continue
+        if strand.units is not None:
+            alphabet = list(strand.vocabulary)
+        bounds = Parted.by_work(shelf, strand).bounds
+        sizes = np.diff(bounds)
+        present = np.flatnonzero(sizes)
+        letters.append(strand.letters if strand.units is None else strand.units)
+        parts.append(np.int32([bounds[present] + size, present, np.full(len(present), number)]))
+        runs.append(_runs(strand, bounds[present]) + np.int32([[size], [0], [0]]))
+        lines = strand.lines - np.repeat(shelf.first_lines[:-1].astype(np.int32), sizes)
+        places.append(np.array([lines, strand.offsets - shelf.starts.take(strand.lines)], np.int32))
+        size += len(strand)
+    symbols = np.concatenate(letters).astype(np.min_scalar_type(len(alphabet)))
+    code = shelf.lexicon.language.code
+    block = Block(
+        pattern, code, numbers, alphabet, details, symbols, np.hstack(parts), np.hstack(runs)
+    )
+    return block, np.hstack(places)
+
+
+def _runs(strand: Strand, work_starts: Integers) -> Integers:
+    edges = strand.edges & PLAIN_EDGE
+    walls = (edges == Edge.LACUNA) | (edges == Edge.START)
+    walls[work_starts] = True
+    opens = strand.edges & NO_OPENING == 0
+    cuts = np.append(np.flatnonzero(walls | np.diff(opens, prepend=False)), len(strand))
+    ends = np.append(np.flatnonzero(walls), len(strand))
+    starts = cuts[:-1]
+    room = ends[np.searchsorted(ends, starts, "right")] - starts
+    return np.array([starts, np.diff(cuts), room], np.int32)[:, opens[starts]]
+
+
+def _alphabet(lexicon: Lexicon) -> list[str]:
+    """Blocks name their own letters, so that they outlast a change of model."""
+    if lexicon.digest not in _ALPHABETS:
+        alphabet = [""] * lexicon.frequencies.shape[1]
+        for symbol, point in zip(*np.unique(lexicon.symbols, return_index=True), strict=True):
+            if symbol > FOREIGN:
+                alphabet[symbol] = lexicon.language.spell(chr(point))[0]
+        _ALPHABETS[lexicon.digest] = alphabet
+    return _ALPHABETS[lexicon.digest]
