@@ -10,9 +10,10 @@ from corpora.work import Work
 from detection.acrostic import Acrostic
 from detection.options import ScanOptions
 from detection.patterns import PATTERNS
+from detection.patterns.pattern import Pattern
 from detection.ranker.default import DefaultMethod
 from detection.ranker.describing import Describer
-from detection.ranker.runs import NEVER
+from detection.ranker.runs import NEVER, Floats
 from detection.ranker.shelf import Shelf
 from detection.ranker.strand import NO_CLOSING, NO_OPENING, PLAIN_EDGE, Edge
 from detection.ranker.weighing import Parted
@@ -41,17 +42,25 @@ def _readings(shelf: Shelf, first: int, last: int, options: ScanOptions) -> Iter
         # Of the many strands of a pattern, a few letters must not win by being few.
         if not len(chosen) or (pattern.ways > 1 and not _spans(strand.lines[chosen], first, last)):
             continue
-        # One letter more, which no word may take, carries the edge after the last.
-        at = np.append(chosen, min(chosen[-1] + 1, len(strand) - 1))
-        edges, worth = strand.edges[at], worth[at]
-        inner = edges[1:-1] & PLAIN_EDGE
-        walls = (inner == Edge.LACUNA) | (inner == Edge.START)
-        edges[1:-1] = np.where(walls, np.uint8(Edge.POEM), inner) | NO_OPENING | NO_CLOSING
-        edges[-1] = (edges[-1] if at[-1] > chosen[-1] else Edge.START) | NO_OPENING
-        worth[-1] = 2 * NEVER
-        part = Parted(strand.picked(at, edges=edges), np.array([0, len(at)]), parted.works)
-        found = method.read(pattern, part, worth, NEVER / 4)
-        yield from map(Describer(shelf, found), range(len(found.scores)))
+        yield from read_letters(method, pattern, parted, worth, chosen)
+
+
+def read_letters(
+    method: DefaultMethod, pattern: Pattern, parted: Parted, worth: Floats, chosen: np.ndarray
+) -> Iterator[Acrostic]:
+    """The reading of just the chosen letters of a weighed strand, if they have one."""
+    shelf, strand = method.shelf, parted.strand
+    # One letter more, which no word may take, carries the edge after the last.
+    at = np.append(chosen, min(chosen[-1] + 1, len(strand) - 1))
+    edges, worth = strand.edges[at], worth[at]
+    inner = edges[1:-1] & PLAIN_EDGE
+    walls = (inner == Edge.LACUNA) | (inner == Edge.START)
+    edges[1:-1] = np.where(walls, np.uint8(Edge.POEM), inner) | NO_OPENING | NO_CLOSING
+    edges[-1] = (edges[-1] if at[-1] > chosen[-1] else Edge.START) | NO_OPENING
+    worth[-1] = 2 * NEVER
+    part = Parted(strand.picked(at, edges=edges), np.array([0, len(at)]), parted.works)
+    found = method.read(pattern, part, worth, NEVER / 4)
+    yield from map(Describer(shelf, found), range(len(found.scores)))
 
 
 def _spans(lines: np.ndarray, first: int, last: int) -> bool:

@@ -50,4 +50,5 @@ def furnish(crew):
         "release": create_release(team=team, curator=curator),
     }
     secrets = {"link": link, "join": Link.objects.get().destination}
-    return {name: thing.pk for name, thing in things.items()} | secrets
+    hit = {"hit": f"q=marg&pattern=line&at={finding.version_id}.0.2.4"}
+    return {name: thing.pk for name, thing in things.items()} | secrets | hit

@@ -28,7 +28,7 @@ from detection.search.indexing import make_blocks
 from detection.search.query import SEARCHABLE, WIDEST_GAP, Query
 from detection.search.quoting import Quoted, quote_hit
 from detection.search.weighing import AsGood, decoy_ranker, score_hit
-from detection.wording import pattern_label
+from detection.wording import locus, pattern_label
 
 TABLE_HITS = 10
 
@@ -175,8 +175,9 @@ def _table(concordance: Concordance, result: dict[str, Any], explain: bool) -> I
             yield f"{row['found']:6,} {working.figure(row['expected']):>12}  {row['work']}"
     for hit in result["hits"]:
         label = pattern_label(hit["pattern"], hit["detail"])
+        place = locus(hit["citation"], hit["document"])
         yield ""
-        yield f"{hit['letters']}  {hit['document']}, {hit['citation']} ({label})  {hit['note']}"
+        yield f"{hit['letters']}  {hit['document']}, {place} ({label})  {hit['note']}"
         yield from (f"    {line}" for line in hit["lines"])
         if explain:
             as_good = working.as_good(**hit["as_good"])

@@ -12,14 +12,12 @@ from detection.chance import Chance
 from detection.options import ScanOptions
 from detection.patterns import PATTERNS
 from detection.ranker.default import DefaultMethod
-from detection.ranker.describing import Describer
-from detection.ranker.runs import NEVER
-from detection.ranker.strand import NO_CLOSING, NO_OPENING, PLAIN_EDGE, Edge
 from detection.ranker.lexicon import load_lexicon
 from detection.ranker.shelf import Shelf
 from detection.ranker.weighing import Parted
 from detection.ranking import Ranker
 from detection.search.concordance import Hit
+from detection.selection import read_letters
 
 FLOOR = -9.0  # the lowest score of a decoy that is counted
 
@@ -43,17 +41,9 @@ def score_hit(work: Work, hit: Hit, *, cues: bool = True) -> Acrostic:
     parted, worth = pattern.weigh(shelf, Parted.by_work(shelf, strand))
     if len(parted.strand) != len(strand):  # syllables have been spelt out
         chosen = np.flatnonzero(np.isin(parted.strand.lines, strand.lines[chosen]))
-    # One letter more, which no word may take, carries the edge after the last.
-    at = np.append(chosen, min(chosen[-1] + 1, len(parted.strand) - 1))
-    edges, worth = parted.strand.edges[at], worth[at]
-    edges[1:-1] = edges[1:-1] & PLAIN_EDGE | NO_OPENING | NO_CLOSING
-    edges[-1] = (edges[-1] & PLAIN_EDGE if at[-1] > chosen[-1] else Edge.START) | NO_OPENING
-    worth[-1] = 2 * NEVER
-    part = Parted(parted.strand.picked(at, edges=edges), np.array([0, len(at)]), parted.works)
-    found = DefaultMethod(shelf, cues=cues).read(pattern, part, worth, NEVER / 4)
-    if not len(found.scores):
-        raise Refusal("The ranker cannot read these letters.")
-    return Describer(shelf, found)(0)
+    for acrostic in read_letters(DefaultMethod(shelf, cues=cues), pattern, parted, worth, chosen):
+        return acrostic
+    raise Refusal("The ranker cannot read these letters.")
 
 
 def decoy_ranker(patterns: tuple[str, ...], size: int, *, cues: bool = True) -> Ranker:
