@@ -16,6 +16,7 @@ STANDALONE = {
     "search": ("detection.commands.search", "Find a given word in files, against chance"),
     "lines": ("corpora.commands.lines", "Show the lines that the reader sees in a file"),
     "train": ("detection.commands.train", "Train the model of a language"),
+    "evaluate": ("detection.commands.evaluate", "Score a ranking against AcrostID or a release"),
     "generate": ("generation.commands.generate", "Write an acrostic poem"),
     "train-generator": ("generation.commands.train", "Train one of the poem engines"),
 }

@@ -20,6 +20,7 @@ MUST_NOT_IMPORT = {
 WITHOUT_DJANGO = [
     "corpora/formats",
     "detection/commands",
+    "detection/evaluation",
     "detection/languages",
     "detection/patterns",
     "detection/ranker",

@@ -72,7 +72,7 @@ class HitSerializer(serializers.Serializer):
     letters = serializers.CharField(source="quoted.letters")
     note = serializers.CharField(source="quoted.note", allow_blank=True, help_text="On the error.")
     cells = CellSerializer(source="quoted.cells", many=True)
-    quotation = QuotedLineSerializer(source="quoted.quotation.items", many=True)
+    quotation = QuotedLineSerializer(source="quoted.quotation", many=True)
 
     def get_url(self, row: service.HitRow) -> str:
         address = f"/api/v1/works/{row.work.pk}/hit/?{row.address}"

@@ -155,7 +155,7 @@ def _record(shown: Shown, chance: Chance) -> dict[str, Any]:
         "work": key,
         "detail": quoted.hit.detail,
         "note": quoted.note,
-        "lines": [line.text for line in quote(quoted.quotation.items(), quoted.cells)],
+        "lines": [line.text for line in quote(quoted.quotation, quoted.cells)],
     }
     if score is None:
         return record

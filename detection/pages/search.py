@@ -74,7 +74,7 @@ def _results(request: HttpRequest, query: Query, given: dict[str, Any]) -> dict[
     works = Paginator(range(concordance.work_count), WORKS).get_page(request.GET.get("works"))
     rows = []
     for row in found.hits(page.object_list.start, page.object_list.stop):
-        lines = quote(row.quoted.quotation.items(), row.quoted.cells)
+        lines = quote(row.quoted.quotation, row.quoted.cells)
         rows.append((row, lines[:SHOWN_LINES], lines[SHOWN_LINES:]))
     return {
         "found": found,
@@ -111,7 +111,7 @@ def hit(request: HttpRequest, pk: int) -> HttpResponse:
         "hit": opened,
         "form": form,
         "lines": passage(opened.text, opened.quoted.cells),
-        "line": min(opened.quoted.quotation) + 1,
+        "line": min(opened.quoted.cells).line + 1,
         "expected": working.figure(opened.concordance.expected),
         "workings": map(working.working, opened.concordance.tallies),
         "in_work": in_work,

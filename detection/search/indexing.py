@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
 
 import numpy as np
 
@@ -40,7 +41,7 @@ def make_blocks(
 def _block(shelf: Shelf, pattern: str, numbers: list[int]) -> tuple[Block, Integers]:
     alphabet, details, size = _alphabet(shelf.lexicon), [], 0
     none = np.zeros((3, 0), np.int32)
-    letters, parts, runs, places = [none[0]], [none], [none], [none[:2]]
+    letters, parts, runs, places = [none[0]], [none], [np.zeros((5, 0), np.int32)], [none[:2]]
     for number, strand in enumerate(PATTERNS[pattern].strands(shelf)):
         details.append(strand.detail)
         if not len(strand):
@@ -52,19 +53,26 @@ def _block(shelf: Shelf, pattern: str, numbers: list[int]) -> tuple[Block, Integ
         present = np.flatnonzero(sizes)
         letters.append(strand.letters if strand.units is None else strand.units)
         parts.append(np.int32([bounds[present] + size, present, np.full(len(present), number)]))
-        runs.append(_runs(strand, bounds[present]) + np.int32([[size], [0], [0]]))
+        runs.append(_runs(strand, bounds[present], size))
         lines = strand.lines - np.repeat(shelf.first_lines[:-1].astype(np.int32), sizes)
         places.append(np.array([lines, strand.offsets - shelf.starts.take(strand.lines)], np.int32))
         size += len(strand)
     symbols = np.concatenate(letters).astype(np.min_scalar_type(len(alphabet)))
     code = shelf.lexicon.language.code
-    block = Block(
-        pattern, code, numbers, alphabet, details, symbols, np.hstack(parts), np.hstack(runs)
-    )
+    distinct = _distinct(np.hstack(runs))
+    block = Block(pattern, code, numbers, alphabet, details, symbols, np.hstack(parts), distinct)
     return block, np.hstack(places)
 
 
-def _runs(strand: Strand, work_starts: Integers) -> Integers:
+def _distinct(runs: Integers) -> Integers:
+    """Two strands may hold the very same letters, as when a poem has but one stanza."""
+    order = np.lexsort(runs[2:])
+    again = order[1:][~np.diff(runs[2:, order]).any(axis=0)]
+    return np.delete(runs[:3], again, axis=1)
+
+
+def _runs(strand: Strand, work_starts: Any, base: int) -> Integers:
+    """The rows of Block.runs, and then where in the text each one's room begins and ends."""
     edges = strand.edges & PLAIN_EDGE
     walls = (edges == Edge.LACUNA) | (edges == Edge.START)
     walls[work_starts] = True
@@ -73,7 +81,8 @@ def _runs(strand: Strand, work_starts: Integers) -> Integers:
     ends = np.append(np.flatnonzero(walls), len(strand))
     starts = cuts[:-1]
     room = ends[np.searchsorted(ends, starts, "right")] - starts
-    return np.array([starts, np.diff(cuts), room], np.int32)[:, opens[starts]]
+    reach = strand.offsets[starts], strand.offsets[starts + room - 1]
+    return np.array([base + starts, np.diff(cuts), room, *reach], np.int32)[:, opens[starts]]
 
 
 def _alphabet(lexicon: Lexicon) -> list[str]:

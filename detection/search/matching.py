@@ -19,7 +19,8 @@ class Matcher:
         self.shapes = query.shapes(block.language, block.pattern, self.symbols)
         if not any(unit in self.symbols for shape in self.shapes for unit in shape.units):
             self.shapes = []  # another script
-        if query.one_error and not np.array_equal(block.runs[1], block.runs[2]):
+        self.whole = block.pattern == "double"  # a word must fill all the room that it has
+        if query.one_error and not self.whole and not np.array_equal(*block.runs[1:]):
             # Where a word must begin at a set place, what follows that place is no beginning.
             self.shapes = [s for s in self.shapes if not (_outer(s) and s.at < 2)]
         self.bounds = np.append(block.parts[0], len(block.letters))
@@ -71,7 +72,10 @@ class Matcher:
             starts = starts[letters.take(starts + at, mode="clip") == self.symbols[unit]]
         run = np.searchsorted(firsts, starts, "right") - 1
         into = starts - firsts[run]
-        return starts[(run >= 0) & (into < lengths[run]) & (into + len(form) <= rooms[run])]
+        spare = rooms[run] - into - len(form)
+        return starts[
+            (run >= 0) & (into < lengths[run]) & (spare == 0 if self.whole else spare >= 0)
+        ]
 
     def places(self, size: int) -> Floats:
         """At how many places of each part a word of that size could begin."""
@@ -79,6 +83,7 @@ class Matcher:
             firsts, lengths, rooms = self.block.runs
             part = np.searchsorted(self.bounds, firsts, "right") - 1
             fitting = np.maximum(0, np.minimum(rooms - size + 1, lengths))
+            fitting = rooms == size if self.whole else fitting
             self._places[size] = np.bincount(part, fitting, len(self.sizes))
         return self._places[size]
 
@@ -104,7 +109,7 @@ class Matcher:
             places, chance = self.places(len(shape.units)), self.chance(shape.units)
             if shape.fault == Fault.WRONG:
                 chance = chance - self.chance(shape.sound)
-            elif _outer(shape):
+            elif _outer(shape) and not self.whole:
                 # It also fits with a wrong first or last letter, wherever there is room for one.
                 room = self.places(len(shape.sound))
                 places = places - room if shape.fault == Fault.MISSING else 0 * places

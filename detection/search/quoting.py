@@ -1,7 +1,6 @@
 """From a hit to its cells, its lines and its citation."""
 
 import unicodedata
-from collections.abc import Mapping
 from dataclasses import dataclass
 
 from corpora.work import Work
@@ -26,8 +25,7 @@ class Quoted:
     citation: str  # of the first line and the last
     letters: str
     cells: list[Cell]
-    quotation: dict[int, str]
-    citations: Mapping[int, str]
+    quotation: list[tuple[int, str]]  # each line that has a cell, in the work's order
     note: str  # on the error, if there is one
 
 
@@ -57,8 +55,7 @@ def quote_hit(hit: Hit, places: Integers, work: Work, base: int = 0) -> Quoted:
         line_range(citations[first], citations[last]),
         (" " if hit.pattern == "first-word" else "").join(map(capitals, texts)),
         cells,
-        dict(sorted(quotation.items())),
-        citations,
+        sorted(quotation.items()),
         note,
     )
 

@@ -12,9 +12,9 @@ from detection.wording import how_many, pattern_label, rounded
 
 ANY_WORD = (
     " For the chance of any word as good, each hit was scored as the ranker scores any run of "
-    "letters, and decoys of the same texts were ranked in the same patterns. In a decoy the letters "
-    "change places with others nearby while the layout stays; above the best dozen decoys their "
-    "count is extrapolated exponentially."
+    "letters, and decoys of the same texts were ranked in the same patterns. In a decoy the "
+    "letters change places with others nearby while the layout stays; above the best dozen decoys "
+    "their count is extrapolated exponentially."
 )
 
 

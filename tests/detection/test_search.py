@@ -1,7 +1,6 @@
 """Searching for a word without a database, and the chance of that word."""
 
 import json
-import random
 from dataclasses import replace
 from itertools import permutations
 
@@ -148,12 +147,12 @@ def test_the_chance_of_a_word_is_its_mean_over_all_shuffles(word):
     assert concordance.expected == pytest.approx(concordance.found)
 
 
-def test_the_chance_with_an_error_is_near_its_mean_over_shuffles_and_never_below():
-    chance = random.Random(0)
-    initials = [*"mars" * 12, *"etqincupd" * 12]
-    works = [poem("".join(chance.sample(initials, len(initials))), "la") for _ in range(400)]
-    concordance, _ = search("mars", *works, one_error=True)
-    assert 0.95 < concordance.expected / concordance.found < 1.2
+def test_the_chance_with_an_error_is_a_little_above_its_mean_over_shuffles():
+    [(block, _)] = make_blocks({0: poem(("marsetqincupd" * 20 + "|") * 20, "la")}, ["line"])
+    concordance, chance = Concordance(Query("mars", ("line",), True)), np.random.default_rng(0)
+    for _ in range(400):
+        concordance.add(replace(block, letters=chance.permutation(block.letters)))
+    assert 1 < concordance.expected / concordance.found < 1.1
 
 
 def test_the_working_can_be_checked_by_hand():

@@ -1,0 +1,1 @@
+"""Scoring a ranking against labelled acrostics, by the rules of the AcrosticSleuth paper."""
