@@ -127,7 +127,6 @@ def test_a_larger_vocabulary_is_studied_without_touching_the_users_models(
     files, capsys, monkeypatch
 ):
     monkeypatch.setenv("ACROSTICA_HOME", str(files / "home"))
-    monkeypatch.setenv("ACROSTICA_CACHE", str(files / "cache"))
     words = hiding("margaret").lower().split() + ["margaret", "margarets", "margaretta"] * 20
     Model({word: words.count(word) / len(words) for word in words}).save(
         trained_path("en", "default")
