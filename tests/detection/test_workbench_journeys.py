@@ -44,6 +44,24 @@ Ever drifting down the stream—
 Lingering in the golden gleam—
 Life, what is it but a dream?
 """
+# Vergil, Aeneid 7.598-607.
+GATES_OF_WAR = """\
+Nam mihi parta quies, omnisque in limine portus;
+funere felici spolior. Nec plura locutus
+saepsit se tectis rerumque reliquit habenas.
+Mos erat Hesperio in Latio, quem protinus urbes
+Albanae coluere sacrum nunc maxima rerum
+Roma colit, cum prima movent in proelia Martem,
+sive Getis inferre manu lacrimabile bellum
+Hyrcanisve Arabisve parant seu tendere ad Indos
+Auroramque sequi Parthosque reposcere signa.
+Sunt geminae belli portae (sic nomine dicunt)
+"""
+EXCERPT = """<TEI xmlns="http://www.tei-c.org/ns/1.0"><teiHeader><fileDesc><titleStmt>
+<title>Aeneid</title><author>P. Vergilius Maro</author></titleStmt></fileDesc></teiHeader>
+<text xml:lang="la"><body><div type="book" n="7">{}</div></body></text></TEI>""".format(
+    "".join(f'<l n="{n}">{line}</l>' for n, line in enumerate(GATES_OF_WAR.splitlines(), 598))
+)
 COMPILING = 300_000  # milliseconds: on a fresh machine the first ranking compiles the kernels
 
 
@@ -64,6 +82,23 @@ def upload(page, name, data):
     )
     page.get_by_role("button", name="Import and rank").click()
     expect(page.get_by_text("Waiting for its turn")).to_be_visible()
+
+
+@pytest.mark.parametrize("whole", [False, True], ids=["excerpt", "perseus"])
+def test_upload_the_aeneid_find_mars_and_cite_it(page, run_jobs, request, whole):
+    edition = "data/tei/perseus-latin/phi0690.phi003.perseus-lat2.xml"
+    data = (request.getfixturevalue("shared") / edition).read_bytes() if whole else EXCERPT.encode()
+    upload(page, "aeneid.xml", data)
+    run_jobs()
+    page.get_by_role("link", name="Search").click()
+    page.get_by_label("Hidden word").fill("Mars")
+    page.keyboard.press("Enter")
+    page.locator(".result", has_text="7.601").get_by_role("link", name="MARS").click()
+    page.get_by_role("button", name="Record this finding").click()
+    cited = footnote(page)
+    assert "MARS (line initials) in P. Vergilius Maro, Aeneid, 7.601–604" in cited
+    assert page.url in cited
+    assert figure_letters(page) == "MARS"
 
 
 def test_paste_the_looking_glass_poem(page):
@@ -198,6 +233,7 @@ def test_every_page_is_accessible_and_fits(page_for, user, run_jobs, scheme, wid
         f"/findings/{finding.pk}/",
         f"/scans/{scan}/",
         f"/scans/compare/?first={scan}&second={scan}",
+        "/search/?q=alice",
         "/try/",
     ]:
         assert page.goto(address).ok, address
