@@ -52,7 +52,8 @@ class Either(filters.BooleanFilter):
 def _unpublished(user: Any) -> Q:
     from detection.services.claims import published_keys
 
-    return ~Q(finding__copy_key__in=published_keys(user))
+    # A list, which the planner can count: given a subquery it reads every candidate.
+    return ~Q(finding__copy_key__in=set(published_keys(user)))
 
 
 def _starred(user: Any) -> Q:
