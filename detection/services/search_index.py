@@ -66,9 +66,15 @@ def refresh_after(scan: Scan) -> None:
     current = set(stored.values_list("pattern", flat=True))
     if SearchBlock.objects.filter(corpus=scan.corpus_id, size=0).exists():
         current = set()
+    if current.issuperset(DEFAULT_PATTERNS):
+        return
+    # What the shards have left is read once for all three patterns.
+    missing = _sizes(scan.corpus_id)
+    _sort_out(scan.corpus_id, DEFAULT_PATTERNS[0], missing)
+    for batch, _ in batched_by_size(missing.items(), LARGE):
+        _store(scan.corpus_id, load_works(batch), DEFAULT_PATTERNS)
     for pattern in DEFAULT_PATTERNS:
-        if pattern not in current:
-            refresh(scan.corpus_id, pattern)
+        refresh(scan.corpus_id, pattern)
 
 
 @transaction.atomic
@@ -79,13 +85,7 @@ def refresh(corpus: int, pattern: str) -> list[int]:
     changes = Corpus.objects.filter(pk=corpus, deleting=False).values_list("changes").first()
     if changes is None:
         return []
-    missing = dict(
-        fetch(
-            "SELECT v.id, v.size FROM corpora_work w JOIN corpora_version v ON v.id = w.version_id"
-            " WHERE w.corpus_id = %s ORDER BY v.id",
-            [corpus],
-        )
-    )
+    missing = _sizes(corpus)
     kept, dropped = _sort_out(corpus, pattern, missing)
     erase(SearchBlock.objects.filter(pk__in=dropped))
     for batch, _ in batched_by_size(
@@ -95,6 +95,17 @@ def refresh(corpus: int, pattern: str) -> list[int]:
     state = {"format": FORMAT, "changes": changes[0], "blocks": kept}
     SearchIndex.objects.update_or_create(state, corpus_id=corpus, pattern=pattern)
     return kept
+
+
+def _sizes(corpus: int) -> dict[int, int]:
+    """Of the current versions."""
+    return dict(
+        fetch(
+            "SELECT v.id, v.size FROM corpora_work w JOIN corpora_version v ON v.id = w.version_id"
+            " WHERE w.corpus_id = %s ORDER BY v.id",
+            [corpus],
+        )
+    )
 
 
 def _sort_out(corpus: int, pattern: str, missing: dict[int, int]) -> tuple[list[int], list[int]]:
