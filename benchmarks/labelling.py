@@ -103,8 +103,8 @@ def annotate(browser: Browser, campaign: int, seconds: int) -> set[str]:
     acknowledged, start = set(), time.monotonic() + random.random()
     for second in range(seconds):
         time.sleep(max(0, start + second - time.monotonic()))
-        if len(queue) <= 3:
-            handed = browser.ask("next", f"/api/v1/campaigns/{campaign}/next/", {"count": 6})
+        if len(queue) <= 2:
+            handed = browser.ask("next", f"/api/v1/campaigns/{campaign}/next/", {"count": 8})
             queue += [item["id"] for item in handed["results"] if item["id"] not in queue]
         if queue:
             judgement = random.choice(["intentional", "accidental", "unsure"])

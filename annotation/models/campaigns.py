@@ -6,9 +6,9 @@ from typing import Any
 from django.conf import settings
 from django.core.exceptions import PermissionDenied
 from django.db import models
-from django.db.models import Q
+from django.db.models import F, Q
 
-from annotation.models.teams import CURATING, LABELLING, Role, Team, role_in, teams_of
+from annotation.models.teams import CURATING, LABELLING, Role, Team, teams_of
 from corpora.models import Corpus
 from detection.models import Finding
 
@@ -34,7 +34,7 @@ SETTLED = (Outcome.INTENTIONAL, Outcome.ACCIDENTAL, Outcome.UNSURE)
 
 class CampaignQuerySet(models.QuerySet):
     def visible_to(self, user: Any) -> "CampaignQuerySet":
-        return self.filter(team__in=teams_of(user)).annotate(role=role_in("team", user))
+        return self.filter(team__members__user=user.pk or 0).annotate(role=F("team__members__role"))
 
     def unveiled_to(self, user: Any) -> "CampaignQuerySet":
         """Those whose scores, controls and verdicts the user may see."""

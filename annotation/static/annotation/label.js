@@ -2,7 +2,8 @@
 import { Outbox } from "./outbox.js";
 import { piecesOf, readingOf } from "./span.js";
 
-const AHEAD = 6;
+const AHEAD = 8;
+const LOW = 2; // items left, at which more are fetched
 const RENEWAL = 60_000; // how often an open page keeps its items, or looks for abandoned ones
 const IDLE = 15 * 60_000; // after which it lets them go
 const BOUNCE = 150; // a second press sooner than this was meant for the item before
@@ -64,7 +65,7 @@ async function load(skipped = false) {
     loading = false;
   }
   if (heldUp) complain(null);
-  if (judged.length !== before && queue.length <= AHEAD / 2) load();
+  if (judged.length !== before && queue.length <= LOW) load();
 }
 
 async function finish() {
@@ -141,7 +142,7 @@ function judge(judgement) {
   mine += judgement !== "skipped";
   $("last").textContent = `${item.passage.reading}: ${judgement}`;
   show();
-  if (queue.length <= AHEAD / 2) load();
+  if (queue.length <= LOW) load();
 }
 
 function undo() {
