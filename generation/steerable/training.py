@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
+from functools import partial
 from itertools import chain, pairwise
 from random import Random
 
@@ -63,11 +64,10 @@ def train(run: Run, poems: list[Poem], language: str, paper_size: bool, steps: i
         middle = random.randrange(len(pairs))
         return loss_of(pairs[max(0, middle - 3000) : middle + 3000], random)
 
-    def evened(random: Random) -> Tensor:
+    def evened(power: float, random: Random) -> Tensor:
         """Lengths that the verse seldom has come up more often, or they would not be learnt."""
-        return loss_of(
-            random.choices(by_length, [len(some) ** 0.6 for some in by_length])[0], random
-        )
+        weights = [len(some) ** power for some in by_length]
+        return loss_of(random.choices(by_length, weights)[0], random)
 
     def loss_of(near: list[Pair], random: Random) -> Tensor:
         count = random.choice((0, 1, 1, 1, 1, 2, 2, 3, 4, 6))
@@ -86,7 +86,8 @@ def train(run: Run, poems: list[Poem], language: str, paper_size: bool, steps: i
     steps = steps or STEPS[language]
     run.fit("transformer", network, usual, steps)
     by_length = _by_length(pairs + (_long_lines(poems, vocabulary) if language == "zh" else []))
-    run.fit("lengths", network, evened, -(-steps // 6), rate=0.2)
+    run.fit("lengths", network, partial(evened, 0.6), -(-steps // 6), rate=0.2)
+    run.fit("extremes", network, partial(evened, 0), -(-steps // 16), rate=0.1)
     sample = Random(0).sample(pairs, min(len(pairs), 20_000)) if language == "zh" else []
     network.save(run.output, ["".join(line) for _, line in sample])
 
