@@ -73,7 +73,7 @@ def site(acrostica):
 
 class TestARunningSite:
     def test_the_link_opens_the_ranking_once(self, site):
-        assert "ELISABETHA" in visit(site.link).upper()
+        assert "Hymns of Astraea" in visit(site.link)
         with pytest.raises(HTTPError, match="410"):
             visit(site.link)
 
