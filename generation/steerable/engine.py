@@ -89,12 +89,20 @@ def _draw(
             return max(sound, key=merit)[0]
         # The model may not know a rare letter's control, but it can copy any word with the letter.
         words = {
-            place: random.choice([w for w in vocabulary.words if _serves(w, unit)][:20] or [unit])
+            place: random.choice(_words_for(unit, vocabulary.words))
             for place, unit in controls.hidden.items()
         }
         asked = Controls(controls.length, controls.rhyme, words)
-    wanted = ", ".join(f"“{unit}”" for unit in controls.hidden.values())
+    wanted = ", ".join(f"“{unit.strip('-')}”" for unit in controls.hidden.values())
     raise Refusal(f"The steerable engine cannot write a new line {len(poem)} with {wanted}.")
+
+
+def _words_for(unit: str, known: list[str]) -> list[str]:
+    """The model's commonest words that serve or, for a last letter such as j, the dictionary's."""
+    if "-" not in unit:
+        return [unit]
+    short = (w for w in pronunciations() if len(w) in (3, 4) and w.isalpha() and obeys(w, unit))
+    return [word for word in known if _serves(word, unit)][:20] or list(short) or [unit]
 
 
 def _serves(word: str, unit: str) -> bool:

@@ -34,6 +34,11 @@ def test_a_seed_repeats_a_poem_and_kept_lines_stay(write, engine):
     assert again[1] == first[1] and again != first
 
 
+def test_steerable_ends_lines_with_letters_that_its_own_words_lack(write):
+    lines = write("jqvzx", engine="steerable", pattern="telestich")
+    assert "".join(line[-1] for line in lines) == "jqvzx"
+
+
 def test_the_rhymer_makes_the_difference(write):
     def rhymed(**brief):
         poems = [write("home", seed, engine="poet", **brief) for seed in range(8)]
