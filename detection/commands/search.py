@@ -132,7 +132,7 @@ def _search(
                 shown[(len(titles) + hit.work, *hit[1:6])] = each
             titles += batch.titles
             chance += batch.chance
-    scope = titles[0] if len(titles) == 1 else f"{len(titles):,} works"
+    scope = titles[0] if len(titles) == 1 else f"a total of {len(titles):,} works"
     return concordance, {
         "word": query.label,
         "scope": scope,

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -15,11 +15,11 @@ SHARED = 5  # letters in a row, by which a result finds an acrostic
 # Type codes: of what is in no page's line initials, and of what is right but need not be found.
 IGNORED, OPTIONAL, JOINS_NEXT = set("o23468we"), set("nit"), "s"
 # For each of the paper's languages, the letters that it takes for others, and those it keeps.
-_SPELLINGS = {
+_SPELLINGS: dict[str, tuple[Mapping[int, int | str | None], str]] = {
     "en": ({}, "a-z"),
     "la": (str.maketrans("vj", "ui"), "a-z"),
     "fr": (
-        str.maketrans("àâäéèêëîïôöùûüçjv", "aaaeeeeiioouuuciu") | {ord("œ"): "oe", ord("æ"): "ae"},
+        {**str.maketrans("àâäéèêëîïôöùûüçjv", "aaaeeeeiioouuuciu"), ord("œ"): "oe", ord("æ"): "ae"},
         "a-z",
     ),
     "ru": (str.maketrans("apxcoeёѣйi", "архсоеееии", "ьъ"), "а-я"),

@@ -83,6 +83,7 @@ def _results(request: HttpRequest, query: Query, given: dict[str, Any]) -> dict[
         "tallies": [
             (working.heading(t), t.found, working.figure(t.expected), working.working(t))
             for t in concordance.tallies
+            if t.expected
         ],
         "works_page": works,
         "works": [

@@ -52,7 +52,7 @@ def _block(shelf: Shelf, pattern: str, numbers: list[int]) -> tuple[Block, Integ
         sizes = np.diff(bounds)
         present = np.flatnonzero(sizes)
         letters.append(strand.letters if strand.units is None else strand.units)
-        parts.append(np.int32([bounds[present] + size, present, np.full(len(present), number)]))
+        parts.append(np.array([bounds[present] + size, present, 0 * present + number], np.int32))
         runs.append(_runs(strand, bounds[present], size))
         lines = strand.lines - np.repeat(shelf.first_lines[:-1].astype(np.int32), sizes)
         places.append(np.array([lines, strand.offsets - shelf.starts.take(strand.lines)], np.int32))

@@ -84,7 +84,7 @@ class Matcher:
             part = np.searchsorted(self.bounds, firsts, "right") - 1
             fitting = np.maximum(0, np.minimum(rooms - size + 1, lengths))
             fitting = rooms == size if self.whole else fitting
-            self._places[size] = np.bincount(part, fitting, len(self.sizes))
+            self._places[size] = np.bincount(part, fitting, len(self.sizes)).astype(float)
         return self._places[size]
 
     def chance(self, form: Form) -> Floats:

@@ -37,8 +37,9 @@ def as_good(expected: float, at_least: bool) -> str:
 def summary(concordance: Concordance, scope: str) -> str:
     found = concordance.found
     times = {0: "nowhere", 1: "once", 2: "twice"}.get(found, f"{found:,} times")
+    loosely = ", with one error at most," * concordance.query.one_error
     return (
-        f"{concordance.query.label} is hidden {times} in {scope}. "
+        f"{concordance.query.label}{loosely} is hidden {times} in {scope}. "
         f"Chance alone would give {figure(concordance.expected)}."
     )
 
@@ -65,7 +66,7 @@ def working(tally: Tally) -> str:
     )
     product = tally.places * math.prod(count / total for count, total in fractions)
     text = f"{tally.places:,} places × {factors} = {figure(product)}."
-    further = [f"with its own counts for each of {tally.parts:,} strands"] * (tally.parts > 1)
+    further = [f"apart for each of {tally.parts:,} sequences of letters"] * (tally.parts > 1)
     further += [f"for each of the {tally.shapes:,} shapes that the word may take"] * (
         tally.shapes > 1
     )

@@ -41,9 +41,7 @@ class Search:
     def works(self, first: int, stop: int) -> list[WorkRow]:
         counts = self.concordance.works(first, stop)
         works = _works([count.work for count in counts])
-        return [
-            WorkRow(works[version], *figures) for version, *figures in counts if version in works
-        ]
+        return [WorkRow(works[c.work], c.found, c.expected) for c in counts if c.work in works]
 
     def hits(self, first: int, stop: int) -> list[HitRow]:
         hits = self.concordance.hits(first, stop)
@@ -76,7 +74,7 @@ def search(
         scope = _works(only)[only[0]].title
     else:
         count = sum(corpus.work_count for corpus in corpora) if only is None else len(only)
-        scope = f"{count:,} work{'s' * (count != 1)}"
+        scope = f"a total of {count:,} work{'s' * (count != 1)}"
     for _ in range(3):  # an import that ends meanwhile takes blocks away
         blocks, pending = current_blocks(corpora, query.patterns)
         if concordance := _concordance(query, blocks, only):

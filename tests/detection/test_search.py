@@ -185,7 +185,7 @@ def test_the_command_gives_both_chances(tmp_path, capsys):
     assert [hit["lines"] for hit in result["hits"]] == [verse("margaret")] * 2
     assert result["expected"] < result["hits"][0]["as_good"]["expected"] < 0.1
     assert run(["search", "Margaret", *options]) == 0
-    assert capsys.readouterr().out.startswith("MARGARET is hidden twice in 2 works.")
+    assert capsys.readouterr().out.startswith("MARGARET is hidden twice in a total of 2 works.")
 
 
 def test_mars_is_in_the_aeneid(shared, capsys):

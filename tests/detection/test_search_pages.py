@@ -31,7 +31,7 @@ def found(api, query):
 def test_a_hit_becomes_a_finding_that_can_be_cited(corpus, user, client_for):
     client = client_for(user)
     page = client.get("/search/?q=garet").text
-    assert "GARET is hidden once in 2 works" in page
+    assert "GARET is hidden once in a total of 2 works" in page
     assert "<b>one" not in page
     address = unescape(re.search(r'href="(/works/\d+/hit/[^"]+)', page)[1])
     assert "Any word as good" in client.get(address).text
