@@ -130,3 +130,13 @@ def test_hits_are_paged_at_a_fixed_number_of_queries(user, api_for, run_jobs):
 def test_a_bad_search_is_refused(query, user, client_for, api_for):
     assert client_for(user).get(f"/search/?{query}").status_code == 400
     assert api_for(user).get(f"/api/v1/search/?{query}").status_code == 400
+
+
+def test_works_indexed_while_in_hand_are_not_read_again(user, api_for, monkeypatch):
+    corpus, work = create_corpus(owner=user, name="Poems"), work_of(verse("anna"))
+    [stored] = store_works(corpus, [work])
+    for _ in range(2):  # as when a job is retried
+        search_index.index_works(corpus.pk, {stored.version_id: work})
+    monkeypatch.setattr(search_index, "load_works", None)
+    assert SearchBlock.objects.count() == 3
+    assert found(api_for(user), "q=anna") == ["ANNA"]
