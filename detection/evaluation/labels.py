@@ -1,6 +1,7 @@
 """Labelled acrostics: a TSV file of AcrostID's, or the same table in a release."""
 
 import re
+import unicodedata
 import zipfile
 from pathlib import Path
 from typing import NamedTuple
@@ -9,6 +10,7 @@ from acrostica.errors import Refusal
 from acrostica.sheets import MAX_BYTES, read_sheet
 
 _NAMED = re.compile(r"(?:acrostid-)?([a-z]{2,3})\.tsv")
+_PUNCTUATION = str.maketrans("‘’“”–—", "''\"\"--")
 
 
 class Label(NamedTuple):
@@ -37,7 +39,18 @@ def read_labels(path: Path, language: str = "") -> tuple[str, list[Label]]:
         raise Refusal(f"The name {path.name} does not tell the language: give --language.")
     if blank := [number for number, row in rows if not all(map(str.strip, row.values()))]:
         raise Refusal(f"{path}: Row {blank[0]} needs a type, an acrostic and a page.")
-    return language, [Label(row["type"].lower(), row["acrostic"], row["page"]) for _, row in rows]
+    labels = [
+        Label(as_typed(r["type"]).lower(), as_typed(r["acrostic"]), r["page"]) for _, r in rows
+    ]
+    for (number, _), label in zip(rows, labels, strict=True):
+        if unknown := re.search(r"[^\W\dmftinweso]", label.types):
+            raise Refusal(f"{path}: Row {number}: {unknown[0]!r} is not one of AcrostID's types.")
+    return language, labels
+
+
+def as_typed(text: str) -> str:
+    """Without what a word processor does to spaces, quotes and dashes."""
+    return " ".join(unicodedata.normalize("NFKC", text).translate(_PUNCTUATION).split())
 
 
 def _choose(folder: Path | zipfile.Path, language: str) -> tuple[str, bytes]:

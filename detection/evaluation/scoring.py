@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from acrostica.errors import Refusal
-from detection.evaluation.labels import Label
+from detection.evaluation.labels import Label, as_typed
 from detection.evaluation.rankings import Result
 from detection.languages.letters import fold
 
@@ -84,14 +84,14 @@ def evaluate(results: Sequence[Result], labels: Iterable[Label], language: str) 
     on_page, member_of = defaultdict(list), defaultdict(set)
     for label in labels:
         if IGNORED.isdisjoint(label.types):
-            on_page[label.page].append(label)
+            on_page[as_typed(label.page)].append(label)
     for group in waiting:
         for label in group:
             member_of[label].add(group)
     curve, right, found = [], 0, 0
     for rank, (titles, written) in enumerate(results, 1):
         letters = spell(written, language)
-        near = (label for title in titles for label in on_page.get(title, ()))
+        near = (label for title in titles for label in on_page.get(as_typed(title), ()))
         hits = [label for label in near if finds(letters, label.acrostic)]
         new = {group for label in hits for group in member_of[label] if waiting[group]}
         waiting.subtract(new)

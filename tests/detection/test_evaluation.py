@@ -99,7 +99,7 @@ def test_our_ranking_and_acrosticsleuths_are_scored_and_drawn(files, capsys):
 def test_a_release_is_read_and_so_is_a_ranking_saved_on_windows(files, capsys, encoding):
     wanted = scores(capsys, "en.tsv", "ours.jsonl")
     with zipfile.ZipFile(files / "release.zip", "w") as release:
-        release.writestr("acrostid-en.tsv", LABELS.replace("&amp;", "&"))
+        release.writestr("acrostid-en.tsv", LABELS.replace(" &amp;", "\xa0&"))
         release.writestr("acrostid-fr.tsv", LABELS)
     ours = files / "ours.jsonl"
     ours.write_text(ours.read_text(), encoding, newline="\r\n")
