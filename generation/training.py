@@ -144,7 +144,9 @@ def sampled_loss(
     words = drawn.nonzero()[:, 0]
     included = 1 - (1 - chance[words]) * (1 - frequencies[words]) ** len(targets)
     logits = logits_of(words) - included.log()
-    return functional.cross_entropy(logits, torch.searchsorted(words, targets))
+    places = torch.searchsorted(words, targets)
+    # The last term has no gradient; it makes the figure shown an estimate of the full loss.
+    return functional.cross_entropy(logits, places) - included[places].log().mean()
 
 
 def padded(rows: list[list[int]], device: torch.device) -> Tensor:
