@@ -6,14 +6,12 @@ from corpora.reading import read_text
 from detection.options import ScanOptions
 from detection.ranking import rank_works
 
-WORDS = {
-    word[0]: word
-    for word in ["autumn", "bright", "clouds", "dusk", "evening", "fields", "grey", "hills", "ice", "joy", "kindly", "leaves", "mist", "night", "over", "pale", "quiet", "rain", "snow", "thunder", "under", "violet", "wind", "xebecs", "yellow", "zephyrs"]
-}
-ENDINGS = {
-    word[-1]: word
-    for word in ["sea", "lamb", "music", "road", "shore", "leaf", "spring", "path", "alibi", "raj", "brook", "hill", "stream", "moon", "meadow", "sleep", "iraq", "river", "stars", "light", "you", "shiv", "snow", "flax", "day", "quartz"]
-}
+_BY_INITIAL = """autumn bright clouds dusk evening fields grey hills ice joy kindly leaves mist
+    night over pale quiet rain snow thunder under violet wind xebecs yellow zephyrs"""
+_BY_FINAL = """sea lamb music road shore leaf spring path alibi raj brook hill stream moon
+    meadow sleep iraq river stars light you shiv snow flax day quartz"""
+WORDS = {word[0]: word for word in _BY_INITIAL.split()}
+ENDINGS = {word[-1]: word for word in _BY_FINAL.split()}
 _FILLERS = "across the water;beyond a gate;among old stones;without a sound;beside our door"
 # About as common as they are at the start of English verses.
 _INITIALS = "t" * 20 + "a" * 14 + "w" * 10 + "ssssiiiioooobbbbhhhfffmmllnnccddpprgey"
