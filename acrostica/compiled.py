@@ -24,10 +24,11 @@ def inlined(function: F) -> F:
     return _compile(function, forceinline=True)
 
 
-def _compile(function: F, **options: bool) -> F:
+def _compile(function: F, **options: Any) -> F:
     # The package's own folder, Numba's default, may be read-only.
     root = Path(os.environ.get("NUMBA_CACHE_DIR") or cache_folder() / "kernels")
-    numba.config.CACHE_DIR = str(root / _fingerprint(Path(function.__code__.co_filename).parent))
+    folder = root / _fingerprint(Path(function.__code__.co_filename).parent)
+    numba.config.CACHE_DIR = str(folder)  # type: ignore[attr-defined]
     return cast(F, numba.njit(cache=True, nogil=True, error_model="numpy", **options)(function))
 
 

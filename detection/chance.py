@@ -75,10 +75,8 @@ class Chance:
 
     def to_json(self) -> list[list[float]]:
         filled = np.flatnonzero(self.results + self.drawn)
-        return [
-            a.tolist()
-            for a in (filled, self.results[filled], self.drawn[filled], self.weighted[filled])
-        ]
+        histograms = (self.results, self.drawn, self.weighted)
+        return [filled.tolist(), *(histogram[filled].tolist() for histogram in histograms)]
 
     @classmethod
     def from_json(cls, rows: list[list[Any]]) -> "Chance":

@@ -1,8 +1,10 @@
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
+from acrostica.compiled import kernel
 from detection.patterns.alternate import at_steps
 from detection.patterns.pattern import Pattern
 from detection.patterns.stanza import stanza_initials
@@ -23,23 +25,30 @@ def strands(shelf: Shelf) -> Iterator[Strand]:
 
 
 def weigh(shelf: Shelf, parted: Parted) -> tuple[Parted, Floats]:
-    lexicon, strand = shelf.lexicon, parted.strand
-    frequencies = lexicon.frequencies[Source.INITIAL]
-    chance = frequencies[strand.letters]
-    follows = np.zeros(len(strand))
-    # How many of the two letters before belong to the same work.
-    known = np.arange(len(strand)) - np.repeat(parted.bounds[:-1], np.diff(parted.bounds))
-    for alphabet in lexicon.language.alphabets:
-        order = list(dict.fromkeys(lexicon.encode(alphabet)))
-        ranks = np.full(len(frequencies), -99)
-        ranks[order] = range(len(order))
-        rank = ranks[strand.letters]
-        step, double = rank - np.roll(rank, 1), rank - np.roll(rank, 2)
-        step[known < 1] = double[known < 2] = 0
-        leads = np.roll(step, -1) == 1
-        ways = [(step == 1) | (leads & (rank == 0)), leads, (step == 2) | (double == 2)]
-        follows = np.maximum(follows, np.select(ways, [NEXT, chance, SKIPPED]))
-    return parted, np.log(follows / chance + OTHER).astype(np.float32)
+    ranks, frequencies = shelf.lexicon.alphabet_ranks, shelf.lexicon.frequencies[Source.INITIAL]
+    return parted, _worth(parted.strand.letters, parted.bounds, ranks, frequencies)
+
+
+@kernel
+def _worth(letters: Any, bounds: Any, ranks: Any, frequencies: Any) -> Floats:
+    worth = np.empty(len(letters), np.float32)
+    for part in range(len(bounds) - 1):
+        first, stop = bounds[part], bounds[part + 1]
+        for at in range(first, stop):
+            chance, follows = frequencies[letters[at]], 0.0
+            for rank in ranks:
+                here = rank[letters[at]]
+                step = here - rank[letters[at - 1]] if at > first else 0
+                double = here - rank[letters[at - 2]] if at > first + 1 else 0
+                leads = at + 1 < stop and rank[letters[at + 1]] - here == 1
+                if step == 1 or (leads and here == 0):
+                    follows = max(follows, NEXT)
+                elif leads:
+                    follows = max(follows, chance)
+                elif step == 2 or double == 2:
+                    follows = max(follows, SKIPPED)
+            worth[at] = np.log(follows / chance + OTHER)
+    return worth
 
 
 PATTERN = Pattern(

@@ -49,7 +49,7 @@ class DefaultMethod:
         shelf, strand, lexicon = self.shelf, parted.strand, self.shelf.lexicon
         if pattern.spells_words:
             letters, nodes, odds = strand.letters, lexicon.nodes, self.priors
-            names = match_names(
+            lengths, shares = match_names(
                 letters,
                 strand.lines,
                 parted.bounds,
@@ -62,13 +62,14 @@ class DefaultMethod:
             )
         else:
             letters, nodes, odds = np.full(len(strand), 2, np.uint16), _ANY_CELL, priors.FOR_CELLS
-            names = no_names(len(strand))
+            lengths, shares = no_names(len(strand))
         runs = best_runs(
             letters,
             worth,
             strand.edges,
             parted.bounds,
-            *names,
+            lengths,
+            shares,
             nodes,
             lexicon.speller,
             odds,

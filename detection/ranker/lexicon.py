@@ -85,6 +85,15 @@ class Lexicon:
         stems = [*self.language.terms, *self.language.signposts]
         return np.array([(self.encode(stem) + [0] * 32)[:32] for stem in stems], np.uint16)
 
+    @cached_property
+    def alphabet_ranks(self) -> NDArray[np.int64]:
+        """The place of each letter in each of the language's alphabets."""
+        ranks = np.full((len(self.language.alphabets), self.frequencies.shape[1]), -99)
+        for row, alphabet in zip(ranks, self.language.alphabets, strict=True):
+            order = list(dict.fromkeys(self.encode(alphabet)))
+            row[order] = range(len(order))
+        return ranks
+
     def encode(self, text: str) -> list[int]:
         return self.symbols[[min(ord(c), 0xFFFF) for c in self.language.spell(text)]].tolist()
 

@@ -53,9 +53,8 @@ class PaperMethod:
             firsts = np.arange(runs.starts[run], runs.stops[run] - LONGEST_RUN + 1)
             at = (firsts[:, None] + np.arange(LONGEST_RUN)).ravel()
             bounds = np.arange(0, len(at) + 1, LONGEST_RUN)
-            capped = self._runs(
-                letters[at], worth[at], strand.edges[at] & PLAIN_EDGE, bounds, -99.0
-            )
+            edges = (strand.edges[at] & PLAIN_EDGE).astype(np.uint8)
+            capped = self._runs(letters[at], worth[at], edges, bounds, -99.0)
             best = capped.scores.argmax()
             start, stop = capped.starts[best], capped.stops[best]
             runs.starts[run], runs.stops[run] = at[start], at[stop - 1] + 1

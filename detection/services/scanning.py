@@ -27,6 +27,7 @@ from detection.acrostic import Acrostic
 from detection.models import Candidate, Scan, ScanShard
 from detection.ranking import Ranker, Ranking, count_initials, merge
 from detection.services.findings import Mover, findings_for, follow_findings, span_of
+from detection.services.search_index import index_works
 
 MOST_WARNINGS = 20
 
@@ -46,7 +47,9 @@ def scan_shard(pk: int) -> None:
             _end_first_pass(scan)
             return
         if row.filter(finished=False).exists():
-            ranking = _ranker(scan, scan.started).rank(load_works(shard.versions).values())
+            loaded = load_works(shard.versions)
+            index_works(scan.corpus_id, loaded)  # while the texts are at hand
+            ranking = _ranker(scan, scan.started).rank(loaded.values())
             with transaction.atomic():
                 advance(scan, done=F("done") + shard.size)
                 if not row.filter(finished=False).update(finished=True, ranking=_dump(ranking)):
