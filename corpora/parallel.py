@@ -64,6 +64,9 @@ def _begin(function: Callable[[Any], Any]) -> None:
     _function = function
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent answers Ctrl-C
     threading.Thread(target=_end_with_parent, daemon=True).start()
+    # Having once freed a block this large, glibc keeps such memory for the next batch rather than
+    # returning it to the system and faulting it in again.
+    bytes(30 << 20)
     gc.freeze()  # or every collection walks, and so copies, all that Numba has loaded
 
 

@@ -7,13 +7,13 @@ from detection.languages import name_of
 from detection.languages.letters import WORD
 from detection.languages.model import Shares
 
-SAMPLE, EVERY = 1200, 400_000  # bytes
+SAMPLE, EVERY = 1200, 1_500_000  # bytes
 
 
 def mismatches(works: Sequence[Work], common: Shares, code: str) -> Iterator[str]:
     """The detector is slow to load, so it sees only samples that lack the common words."""
     usual, unseen = sum(common.values()), EVERY
-    few = sum(len(work.text) for work in works) < EVERY * 2 and len(works) < 100
+    few = sum(len(work.text) for work in works) < EVERY and len(works) < 100
     for work in works:
         unseen += len(work.text)
         if unseen >= EVERY or few:

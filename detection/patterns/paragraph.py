@@ -1,8 +1,6 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-import numpy as np
-
 from corpora.work import Break, Kind
 from detection.patterns.pattern import Pattern
 from detection.ranker.shelf import Shelf
@@ -10,21 +8,20 @@ from detection.ranker.strand import Edge, Strand
 
 
 def strands(shelf: Shelf) -> Iterator[Strand]:
-    lines = shelf.text_lines
-    kinds = shelf.kinds.take(lines.lines)
-    opens = (kinds == Kind.PARAGRAPH) | ((kinds == Kind.PRINTED) & (lines.edges >= Edge.STANZA))
-    yield lines.only(opens).coarse(below=Edge.POEM)
+    # Readers repeat the break before a heading on the first line under it.
+    rows, kinds, is_text = shelf.rows_strand, shelf.kinds, shelf.is_text
+    printed = (kinds == Kind.PRINTED.value) & (rows.edges >= Edge.STANZA.value)
+    yield rows.only(is_text & (printed | (kinds == Kind.PARAGRAPH.value))).coarse(below=Edge.POEM)
 
-    chapters = lines.only((lines.edges == Edge.POEM) | (lines.edges == Edge.START))
-    yield replace(chapters.coarse(below=Edge.START), detail="first of each chapter or poem")
+    opens = is_text & ((rows.edges == Edge.POEM.value) | (rows.edges == Edge.START.value))
+    chapters = rows.only(opens, detail="first of each chapter or poem")
+    yield chapters.coarse(below=Edge.START)
 
     # Where chapters hold verses or subheadings, only the greater breaks count.
-    sections = np.where(shelf.rows["before"] == Break.SECTION, np.uint8(Edge.POEM), np.uint8(0))
+    sections = shelf.rows["before"][chapters.lines] == Break.SECTION.value
     if sections.any():
-        sections[shelf.first_lines[:-1]] = Edge.START
-        lines = replace(shelf.rows_strand, edges=sections).only(shelf.is_text)
-        chapters = lines.only(lines.edges >= Edge.POEM, detail="first of each chapter")
-        yield chapters.coarse(below=Edge.START)
+        chapters = chapters.only(sections | (chapters.edges == Edge.START.value))
+        yield replace(chapters.coarse(below=Edge.START), detail="first of each chapter")
 
 
 PATTERN = Pattern(

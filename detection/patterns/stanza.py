@@ -12,8 +12,8 @@ REPEAT = 1.5  # the evidence in each further stanza that keeps to the same lette
 
 def stanza_initials(shelf: Shelf) -> Strand:
     lines = shelf.initials
-    opens = (lines.edges >= Edge.STANZA) & (shelf.kinds.take(lines.lines) == Kind.VERSE)
-    return lines.only(opens).coarse(below=Edge.POEM)
+    firsts = lines.picked(np.flatnonzero(lines.edges >= Edge.STANZA.value))
+    return firsts.only(shelf.kinds.take(firsts.lines) == Kind.VERSE.value).coarse(below=Edge.POEM)
 
 
 def strands(shelf: Shelf) -> Iterator[Strand]:
@@ -21,7 +21,7 @@ def strands(shelf: Shelf) -> Iterator[Strand]:
     yield stanzas
 
     # A poet may dwell on each letter for the same number of stanzas.
-    changes = np.diff(stanzas.letters, prepend=0).astype(bool) | (stanzas.edges >= Edge.POEM)
+    changes = np.diff(stanzas.letters, prepend=0).astype(bool) | (stanzas.edges >= Edge.POEM.value)
     firsts = np.flatnonzero(changes)
     sizes = np.diff(firsts, append=len(stanzas))
     edges = stanzas.edges[firsts]

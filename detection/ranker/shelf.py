@@ -58,10 +58,11 @@ class Shelf:
     def initials(self) -> Strand:
         """Of the verse and printed lines. A paragraph parts them as the end of a poem does."""
         every = self.rows_strand
-        parted = np.maximum(every.edges, (self.kinds == Kind.PARAGRAPH) * np.uint8(Edge.POEM))
-        is_line = (self.kinds <= Kind.PRINTED) & (every.letters > 0)
+        # With `.value`, NumPy compares bytes; with an IntEnum it would widen them first.
+        parted = np.maximum(every.edges, (self.kinds == Kind.PARAGRAPH.value) * np.uint8(Edge.POEM))
+        is_line = (self.kinds <= Kind.PRINTED.value) & (every.letters > 0)
         strand = replace(every, edges=parted).only(is_line)
-        firsts = np.flatnonzero(strand.edges >= Edge.STANZA)
+        firsts = np.flatnonzero(strand.edges >= Edge.STANZA.value)
         sizes = np.diff(firsts, append=len(strand))
         unlike = firsts[1:][sizes[1:] != sizes[:-1]]
         strand.edges[unlike] = np.maximum(strand.edges[unlike], Edge.PASSAGE)
@@ -70,7 +71,7 @@ class Shelf:
     @cached_property
     def is_text(self) -> NDArray[np.bool_]:
         """The lines that have letters and are no heading or speaker."""
-        return (self.kinds <= Kind.PARAGRAPH) & (self.rows_strand.letters > 0)
+        return (self.kinds <= Kind.PARAGRAPH.value) & (self.rows_strand.letters > 0)
 
     @cached_property
     def text_lines(self) -> Strand:
