@@ -73,7 +73,7 @@ class Chance:
         rows = range(filled[0] // 5 * 5, filled[-1] + 1, 5) if len(filled) else ()
         return [(round(_EDGES[n].item(), 1), int(results[n]), float(decoys[n])) for n in rows]
 
-    def to_json(self) -> list[list[float]]:
+    def to_json(self) -> list[list[Any]]:
         filled = np.flatnonzero(self.results + self.drawn)
         histograms = (self.results, self.drawn, self.weighted)
         return [filled.tolist(), *(histogram[filled].tolist() for histogram in histograms)]

@@ -29,7 +29,7 @@ from detection.ranker.weighing import Parted
 SHORTEST = 3  # letters
 SURE = 8.0  # chance gives such a score about once in ten million lines
 PAPER_LEAD = 9.0  # the paper's scores, which pay nothing for boundaries, run this much higher
-SHELF = 4 << 20  # bytes of text that are ranked at once
+SHELF = 8 << 20  # bytes of text that are ranked at once
 
 
 @dataclass
@@ -120,7 +120,7 @@ class Ranker:
         """What is worse than `top` results already found need never be described."""
         with self._lock:
             self._best.update((a.score, a.work, hash(a.cells[0])) for a in acrostics)
-            if len(self._best) >= self.options.top:
+            if len(self._best) >= 1.1 * self.options.top:
                 self._best = set(heapq.nlargest(self.options.top, self._best))
                 self._bar = min(self._best)[0]
 

@@ -11,16 +11,21 @@ SAMPLE, EVERY = 1200, 1_500_000  # bytes
 
 
 def mismatches(works: Sequence[Work], common: Shares, code: str) -> Iterator[str]:
-    """The detector is slow to load, so it sees only samples that lack the common words."""
+    """The detector is slow to load, so it sees only works that lack the common words throughout."""
     usual, unseen = sum(common.values()), EVERY
     few = sum(len(work.text) for work in works) < EVERY and len(works) < 100
+
+    def strange(text: bytes, quarter: int) -> bool:
+        start = max(0, (len(text) - SAMPLE) * quarter // 4)
+        words = WORD.findall(text[start : start + SAMPLE].decode(errors="ignore").lower())
+        return len(words) >= 20 and sum(map(common.__contains__, words)) < 0.4 * usual * len(words)
+
     for work in works:
         unseen += len(work.text)
-        if unseen >= EVERY or few:
-            middle = max(0, (len(work.text) - SAMPLE) // 2)
-            sample = work.text[middle : middle + SAMPLE].decode(errors="ignore").lower()
-            words, unseen = WORD.findall(sample), 0
-            if len(words) >= 20 and sum(map(common.__contains__, words)) < 0.4 * usual * len(words):
+        # Among many works a short one says little, being perhaps a list or a quotation.
+        if few or (unseen >= EVERY and len(work.text) > SAMPLE):
+            unseen = 0
+            if all(strange(work.text, quarter) for quarter in (2, 1, 3)):
                 from corpora.language import detect
 
                 if (seen := detect(work)) and seen != code:

@@ -37,6 +37,7 @@ def mentions(shelf: Shelf) -> Mentions:
             shelf.text,
             lexicon.symbols,
             lexicon.capitals,
+            np.flatnonzero(_may_be_capitals(shelf.text)),
             shelf.rows_strand.offsets,
             shelf.ends,
             shelf.kinds,
@@ -57,6 +58,7 @@ def _mentions(
     text: Bytes,
     symbols: Symbols,
     capitals: Bytes,
+    candidates: NDArray[np.int64],
     starts: Indices,
     ends: Indices,
     kinds: Bytes,
@@ -68,7 +70,7 @@ def _mentions(
     lines, first = np.empty(room, np.int32), np.zeros(len(first_lines), np.int64)
     weight_before = np.zeros(len(starts) + 1, np.int32)
     word = np.empty(STEM, np.uint16)
-    count = 0
+    count = candidate = 0
     for work in range(len(first_lines) - 1):
         for line in range(first_lines[work] - 1, first_lines[work + 1]):
             title, before = line < first_lines[work], count
@@ -80,9 +82,14 @@ def _mentions(
                 at += 1  # a line's first word has its capital anyway
             while at < end:
                 if not every_word:
-                    at = _next_capital(text, capitals, at, end)
-                    if at == end:
+                    while candidates[candidate] < at:
+                        candidate += 1
+                    at = candidates[candidate]
+                    if at >= end:
                         break
+                    if not capitals[np.int64(text[at]) << 8 | text[at + 1]]:
+                        at += 1
+                        continue
                 length, after = read_word(text, symbols, at, word)
                 if length == STEM and (every_word or _within_sentence(text, at)):
                     keys[count], offsets[count] = _key(word, 0), at
@@ -96,13 +103,24 @@ def _mentions(
     return keys[:count], offsets[:count], lines[:count], first, weight_before
 
 
+@kernel
+def _may_be_capitals(text: Bytes) -> NDArray[np.bool_]:
+    """A rough sieve with no branches, so that it vectorises. The last byte ends the search."""
+    marks = np.empty(len(text), np.bool_)
+    earlier, here, later, marked = text, text[1:], text[2:], marks[1:]
+    for at in range(len(later)):
+        lead, second = here[at], later[at]
+        latin = (np.uint8(lead - 65) < 26) | (np.uint8(lead - 0xC3) < 3) | (lead == 0xE1)
+        other = (np.uint8(lead - 0xD2) < 4) | _upper_half(lead, second)
+        marked[at] = (latin | other) & (earlier[at] != 10)
+    marks[0], marks[-1] = False, True
+    return marks
+
+
 @inlined
-def _next_capital(text: Bytes, capitals: Bytes, at: int, end: int) -> int:
-    for offset in range(np.uint64(at), np.uint64(end)):
-        pair = np.uint64(text[offset]) << np.uint64(8) | np.uint64(text[offset + np.uint64(1)])
-        if capitals[pair]:
-            return np.int64(offset)  # type: ignore[return-value]
-    return end
+def _upper_half(lead: int, second: int) -> bool:
+    """Greek and Cyrillic put their capitals first."""
+    return ((lead == 0xCE) | (lead == 0xD0)) & (second < 0xB0)
 
 
 @inlined
