@@ -27,7 +27,7 @@ from detection.ranker.shelf import Shelf
 from detection.ranker.weighing import Parted
 
 SHORTEST = 3  # letters
-SURE = 8.0  # chance gives such a score about once in ten million lines
+SURE = 4.0  # chance gives such a score a few times in a million lines
 PAPER_LEAD = 9.0  # the paper's scores, which pay nothing for boundaries, run this much higher
 SHELF = 8 << 20  # bytes of text that are ranked at once
 
@@ -87,9 +87,9 @@ class Ranker:
                     parted = Parted.by_work(shelf, strand)
                     found = method.find(pattern, parted, self.floor)
                     chance.add_results(found.scores[_long_enough(found)])
-                    decoys = method.find(pattern, parted.decoys(rounds), self.floor)
-                    fair = _long_enough(decoys) & _clear_of(decoys, found, len(shelf.rows))
-                    chance.add_decoys(decoys.scores[fair], rounds)
+                    shuffled = parted.decoys(rounds, _sure_lines(found, len(shelf.rows)))
+                    decoys = method.find(pattern, shuffled, self.floor)
+                    chance.add_decoys(decoys.scores[_long_enough(decoys)], rounds)
                     if (found.scores >= self._bar).any():
                         yield found
 
@@ -109,7 +109,7 @@ class Ranker:
             span = slice(runs_of.starts[run], runs_of.stops[run])
             offsets = strand.offsets[span].tolist()
             alike = spans[strand.letters[span].tobytes()]
-            if 2 * len(claimed.intersection(offsets)) > len(offsets):
+            if 2 * len(claimed.intersection(offsets)) >= len(offsets):
                 continue
             if not any(offsets[0] in other or offsets[-1] in other for other in alike):
                 claimed.update(offsets)
@@ -129,16 +129,12 @@ def _long_enough(found: Found) -> Any:
     return found.runs.stops - found.runs.starts >= SHORTEST
 
 
-def _clear_of(decoys: Found, found: Found, lines: int) -> Any:
+def _sure_lines(found: Found, lines: int) -> Any:
     """No accident can happen where a sure acrostic stands, and its anagrams are no accidents."""
-    sure = np.flatnonzero(found.runs.scores >= SURE + (found.priors is FOR_PAPER) * PAPER_LEAD)
-    if not len(sure):
-        return True
-    taken = np.zeros(lines, np.bool_)
-    for run in sure:
-        taken[found.parted.strand.lines[found.runs.starts[run] : found.runs.stops[run]]] = True
-    runs, at = decoys.runs, decoys.parted.strand.lines
-    return ~(taken[at[runs.starts]] | taken[at[runs.stops - 1]])
+    runs, taken = found.runs, np.zeros(lines, np.bool_)
+    for run in np.flatnonzero(runs.scores >= SURE + (found.priors is FOR_PAPER) * PAPER_LEAD):
+        taken[found.parted.strand.lines[runs.starts[run] : runs.stops[run]]] = True
+    return taken
 
 
 def decoy_rounds(size: int) -> float:

@@ -1,6 +1,7 @@
 """A scholar's own list of words."""
 
 import re
+import unicodedata
 from collections import Counter
 from pathlib import Path
 
@@ -21,7 +22,7 @@ def read_word_list(path: Path) -> dict[str, float]:
     if not (encoding := chardet.detect(data)["encoding"]):
         raise Refusal(f"{path} is not a text file.")
     words: Counter[str] = Counter()
-    for line in data.decode(encoding).lower().splitlines():
+    for line in unicodedata.normalize("NFC", data.decode(encoding)).lower().splitlines():
         count = COUNT.search(line)
         words.update(dict.fromkeys(WORD.findall(line), float(count[1]) if count else 1))
     if not words:

@@ -38,7 +38,8 @@ def first_words(shelf: Shelf, cut: Callable[[str], str] = str) -> Strand:
 def surprise_of_units(parted: Parted, openers: Shares) -> Floats:
     strand = parted.strand
     usual = np.array([openers.get(unit, UNLISTED) for unit in strand.vocabulary], np.float32)
-    return surprise(strand.units, parted.bounds, usual)
+    # Most words occur too seldom for their absence nearby to make them any more surprising.
+    return np.minimum(surprise(strand.units, parted.bounds, usual), -np.log(usual)[strand.units])
 
 
 @lru_cache(maxsize=4)
@@ -54,7 +55,6 @@ def word_tables(code: str, path: Path) -> tuple[Shares, Shares, Shares]:
         return dict(merged)
 
     words, openers = spelt(model.words), spelt(model.openers)
-    # Any word may open a line, even if no text showed it there.
-    anywhere = 0.15 if openers else 1.0
-    openers = {w: anywhere * s + (1 - anywhere) * openers.get(w, 0) for w, s in words.items()}
+    # Only the commoner openers are listed. Any other word opens a line as often as it occurs.
+    openers = {w: 0.2 * s + 0.8 * openers[w] if w in openers else s for w, s in words.items()}
     return words, openers, spelt(model.pairs)

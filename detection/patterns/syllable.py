@@ -15,6 +15,9 @@ from detection.ranker.shelf import Shelf
 from detection.ranker.strand import Edge
 from detection.ranker.weighing import Parted
 
+# A lone letter is a very rare syllable, but tells no more than an initial does.
+MOST_FOR_A_LETTER = np.float32(4.0)
+
 
 @cache
 def _cutter(code: str) -> Callable[[str], str]:
@@ -53,6 +56,7 @@ def weigh(shelf: Shelf, parted: Parted) -> tuple[Parted, Floats]:
         lengths=None,
     )
     worth = worth[rows] / np.count_nonzero(spelt, axis=1)[rows].astype(np.float32)
+    worth = np.minimum(worth, MOST_FOR_A_LETTER)
     return Parted(letters, np.searchsorted(rows, parted.bounds), parted.works), worth
 
 

@@ -23,7 +23,13 @@ def _random(state: np.uint64) -> tuple[np.uint64, float]:
 
 @kernel
 def shuffle(
-    letters: Symbols, edges: Bytes, sources: Bytes, bounds: NDArray[np.int64], rounds: float
+    letters: Symbols,
+    edges: Bytes,
+    sources: Bytes,
+    lines: NDArray[np.int32],
+    left_out: NDArray[np.bool_],
+    bounds: NDArray[np.int64],
+    rounds: float,
 ) -> Any:
     """Draw `rounds` decoys of each work; for less than one, that share of its stretches.
 
@@ -50,6 +56,8 @@ def shuffle(
                     continue
                 filled[:] = 0
                 for at in range(low, min(low + STRETCH, bounds[work + 1])):
+                    if left_out[lines[at]]:
+                        continue
                     edge = edges[at] & PLAIN_EDGE
                     like = 3 * sources[at] + (edge >= Edge.SENTENCE) + (edge == Edge.INSIDE)
                     state, draw = _random(state)

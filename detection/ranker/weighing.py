@@ -1,6 +1,6 @@
 """A strand with the worth of each of its letters, ready to be read."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -29,19 +29,19 @@ class Parted:
         bounds = np.searchsorted(strand.lines, shelf.first_lines.astype(np.int32))
         return cls(strand, bounds, np.arange(len(shelf.works)))
 
-    def decoys(self, rounds: float) -> "Parted":
+    def decoys(self, rounds: float, left_out: NDArray[np.bool_]) -> "Parted":
+        """`left_out` has an entry for each line of the shelf."""
         strand = self.strand
         sources = strand.source
         if isinstance(sources, Source):
             sources = np.zeros(len(strand), np.uint8)
         places, origins, bounds, works = shuffle(
-            strand.letters, strand.edges, sources, self.bounds, rounds
+            strand.letters, strand.edges, sources, strand.lines, left_out, self.bounds, rounds
         )
         moved: dict[str, Any] = {"letters": strand.letters.take(origins)}
         if strand.units is not None:
             moved["units"] = strand.units.take(origins)
-        decoy = replace(strand, **moved) if rounds == 1 else strand.picked(places, **moved)
-        return Parted(decoy, bounds, works)
+        return Parted(strand.picked(places, **moved), bounds, works)
 
 
 def weigh_letters(shelf: Shelf, parted: Parted) -> tuple[Parted, Floats]:

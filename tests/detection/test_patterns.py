@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from detection.options import PATTERN_NAMES
-from tests.poems import ENDINGS, WORDS, among_noise, line, poem, rank
+from tests.poems import ENDINGS, WORDS, among_noise, line, noise, poem, rank
 
 MESSAGE = "remembermargaret"
 
@@ -99,3 +99,10 @@ def test_no_text_upsets_any_pattern(words):
         assert found.reading
         assert found.expected_by_chance > 0
         assert all(at + length <= len(found.quotation[line]) for line, at, length in found.cells)
+
+
+@pytest.mark.parametrize("pattern", ["first-word", "syllable"])
+def test_rare_first_words_alone_are_no_message(pattern):
+    rare = "thickest howling turbid roaring b d q hangman noosing plunderer ladders bannisters"
+    found = rank(f"{among_noise(opening_with(rare))}\n\n{noise(8000)}", patterns=(pattern,))
+    assert all(acrostic.expected_by_chance > 0.01 for acrostic in found)
