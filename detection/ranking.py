@@ -58,7 +58,8 @@ class Ranker:
     ) -> None:
         self.options, self.size, self.initials = options, max(corpus_size, 1), initials or {}
         # Far below the score of the last result wanted, but sparing a large scan the dust.
-        self.floor = max(-9.0, min(2.0, math.log(self.size / options.top) - 15))
+        wanted = max(options.top, ScanOptions.top)
+        self.floor = max(-9.0, min(2.0, math.log(self.size / wanted) - 15))
         if options.method == "paper":
             self.floor += PAPER_LEAD
         self._best: set[tuple[float, str, int]] = set()
