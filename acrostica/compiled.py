@@ -29,7 +29,9 @@ def _compile(function: F, **options: Any) -> F:
     root = Path(os.environ.get("NUMBA_CACHE_DIR") or cache_folder() / "kernels")
     folder = root / _fingerprint(Path(function.__code__.co_filename).parent)
     numba.config.CACHE_DIR = str(folder)  # type: ignore[attr-defined]
-    return cast(F, numba.njit(cache=True, nogil=True, error_model="numpy", **options)(function))
+    # No kernel meets a NaN, and `max` is cheaper without the test. Sums keep their order.
+    options |= {"error_model": "numpy", "fastmath": {"nnan", "nsz"}}
+    return cast(F, numba.njit(cache=True, nogil=True, **options)(function))
 
 
 @cache

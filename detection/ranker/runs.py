@@ -233,8 +233,8 @@ def _read(
         place = table[u(at)]
         ended = spelt4 - STEP * speller[u((context & 0x7FFF) << 5)]
         _offer(place, ended - 1.0, ended, spelt_length, -SPELT)
-        if garbled_length >= 4:
-            _offer(place, garbled, garbled, garbled_length, -GARBLED)
+        ended = garbled if garbled_length >= 4 else NEVER
+        _offer(place, ended, ended, garbled_length, -GARBLED)
         banked = max(banked, _score(place.last) + place.closing - priors.standing)
         place.banked = banked
         if at == length:
