@@ -9,7 +9,7 @@ from rest_framework.permissions import IsAdminUser
 from rest_framework.request import Request
 from rest_framework.views import APIView
 
-from acrostica.queue import BULK, QUICK, live_workers, workers_alive
+from acrostica.queue import BULK, LONG, QUICK, live_workers, workers_alive
 
 
 @login_not_required
@@ -54,7 +54,7 @@ class Metrics(APIView):
         lines.append("# TYPE acrostica_jobs gauge")
         lines += [
             f'acrostica_jobs{{queue="{queue}",status="{status}"}} {jobs.get((queue, status), 0)}'
-            for queue in (QUICK, BULK)
+            for queue in (QUICK, BULK, LONG)
             for status in ("todo", "doing", "failed")
         ]
         return HttpResponse("\n".join([*lines, ""]), "text/plain; version=0.0.4; charset=utf-8")

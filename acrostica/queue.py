@@ -7,10 +7,11 @@ from django.db import IntegrityError, connection, transaction
 from django.db.models.functions import Now
 from procrastinate.contrib.django import app
 
-__all__ = ["BULK", "QUICK", "app", "live_workers", "recover_stalled_jobs", "workers_alive"]
+__all__ = ["BULK", "LONG", "QUICK", "app", "live_workers", "recover_stalled_jobs", "workers_alive"]
 
 QUICK = "quick"  # someone is waiting, so it has a process of its own
 BULK = "bulk"  # shards of imports and scans
+LONG = "long"  # shards that cannot be cut small, such as a wiki's dumps
 
 HEARTBEAT = timedelta(seconds=5)
 STALLED_AFTER = timedelta(seconds=30)

@@ -45,7 +45,7 @@ def main() -> None:
             show("ingest, unchanged", [host.run(*ingest, 0) for _ in range(ROUNDS)])
             show("rescan, no worker", [host.run("rescan", 0) for _ in range(ROUNDS)])
             host.start("worker", "--workers", 2)
-            host.await_workers(3)
+            host.await_workers(4)
             host.run("rescan", 0)  # the workers load the ranker
             commands = [host.run("rescan", 0) for _ in range(2 * ROUNDS + 1)]
             show("rescan command", commands)

@@ -48,6 +48,14 @@ def _work_edited(work: Work, **_: Any) -> None:
     findings_added.send(Work, findings=work.findings.all())  # claims are matched by title
 
 
+@receiver(signals.work_absorbed)
+def _work_absorbed(work: Work, heirs: dict[str, int], **_: Any) -> None:
+    for document in set(work.findings.values_list("document", flat=True)):
+        work.findings.filter(document=document).update(
+            work=heirs.get(document, min(heirs.values()))
+        )
+
+
 @receiver(signals.corpus_deleted)
 def _corpus_deleted(corpus: Corpus, **_: Any) -> None:
     from detection.services.findings import release_findings

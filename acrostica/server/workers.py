@@ -14,7 +14,7 @@ from procrastinate.contrib.django.utils import connector_params
 from procrastinate.exceptions import ConnectorException
 
 from acrostica.errors import Refusal
-from acrostica.queue import BULK, HEARTBEAT, QUICK, STALLED_AFTER, app, recover_stalled_jobs
+from acrostica.queue import BULK, HEARTBEAT, LONG, QUICK, STALLED_AFTER, app, recover_stalled_jobs
 from acrostica.server.supervisor import Child
 
 QUICK_THREADS = 4
@@ -27,7 +27,7 @@ class Worker(Child):
         self.worker_id = RawValue("q")  # shared with the child, which alone learns it
 
     def _work(self) -> None:
-        if self.queue == BULK:
+        if self.queue != QUICK:
             os.nice(5)  # the site and quick jobs go first
         # The default pool would hold four connections for each process.
         connector = PsycopgConnector(kwargs=connector_params(), min_size=1, max_size=2)
@@ -68,4 +68,4 @@ class Worker(Child):
 def workers(processes: int) -> list[Child]:
     """Python threads share one core, so bulk jobs get a process each."""
     bulk = [Worker(BULK, 1) for _ in range(processes)]
-    return [Worker(QUICK, QUICK_THREADS), *bulk] if bulk else []
+    return [Worker(QUICK, QUICK_THREADS), Worker(LONG, 1), *bulk] if bulk else []

@@ -45,6 +45,8 @@ class SourceFile(models.Model):
     size = models.PositiveBigIntegerField()
     digest = models.CharField(max_length=64, db_collation="C")  # SHA-256
     chosen = models.BooleanField()  # as in corpora.source.Source
+    place = models.TextField(db_default="")  # its path or address; an upload has none
+    wiki = models.TextField(db_default="")  # of a dump that could be read: "enwikisource:en"
 
     def __str__(self) -> str:
         return self.name

@@ -31,6 +31,7 @@ from corpora.services.runs import (
 )
 from corpora.services.sources import drop_unused_parts, hash_sources, restore_files
 from corpora.services.storing import store_packed
+from corpora.services.wikis import absorb_works
 from corpora.source import Report, Source
 
 FORKS = sys.platform == "linux"  # a process that starts afresh would have to set Django up
@@ -87,7 +88,7 @@ def _gather(shard: ImportShard, scratch: Path) -> None:
         sources = [Source.at(export, f"{urlsplit(run.address).hostname}/{title}.xml")]
     else:
         sources = unpack(restore_files(shard, scratch), scratch, report)
-    files = hash_sources(sources, report)
+    files = [file._replace(place=run.address) for file in hash_sources(sources, report, scratch)]
     with transaction.atomic():
         shard.files.all().delete()
         ImportShard.objects.filter(pk=shard.pk).update(finished=True, size=0)
@@ -121,6 +122,11 @@ def _read(shard: ImportShard, scratch: Path, processes: int | None) -> None:
                 )
     fields = reported(report)
     with transaction.atomic():
+        dumps = shard.files.exclude(wiki="")
+        if not shard.original and (dump := dumps.first()):
+            absorb_works(shard, dump.wiki)
+            # Later imports are not to fail on a damaged dump of this one.
+            dumps.filter(name__in=[name for name, _ in report.failed]).update(wiki="")
         _mark(shard, shard.size)
         advance(shard.run, failed=F("failed") + fields["failed"])
         ImportShard.objects.filter(pk=shard.pk).update(finished=True, report=fields["report"])

@@ -11,14 +11,16 @@ from django.core.files import File
 from django.db import transaction
 
 from acrostica.errors import Refusal
-from corpora import formats, jobs
+from corpora import jobs
 from corpora.bulk import batched_by_size, copy_objects, storable
 from corpora.intake import find_sources
 from corpora.models import Corpus, Import, ImportShard, SourceFile, Status
 from corpora.reading import READER_VERSION
+from corpora.services.namesakes import name_apart
 from corpora.services.quota import check_quota
 from corpora.services.runs import end, lock_corpus, queue_shards, refusing_a_full_disk, still_active
-from corpora.services.sources import Hashed, hash_sources, keep_files
+from corpora.services.sources import Hashed, hash_sources, keep_files, stored_files
+from corpora.services.wikis import wiki_of, with_earlier_dumps
 from corpora.source import Report, Source
 
 SHARD_BYTES = 6 << 20
@@ -38,7 +40,7 @@ def import_paths(
     """Queue the import of files, folders and archives on this machine."""
     report = Report()
     with tempfile.TemporaryDirectory(prefix="acrostica-") as scratch:
-        files = hash_sources(find_sources(paths, Path(scratch), report), report)
+        files = hash_sources(find_sources(paths, Path(scratch), report), report, Path(scratch))
         with transaction.atomic():
             run = _begin(corpus, user, language, scan_options)
             plan(run, files, report)
@@ -67,7 +69,7 @@ def import_uploads(
             with (path := Path(scratch, str(number))).open("wb") as copy:
                 copy.writelines(file.chunks())
             sources.append(Source.at(path, name))
-        hashed = hash_sources(sources, Report())
+        hashed = hash_sources(sources, Report(), Path(scratch))
         with transaction.atomic():
             run = _begin(corpus, user, language, scan_options)
             shard = run.shards.create(gathers=True, size=sum(source.size for source in sources))
@@ -136,12 +138,12 @@ def _begin(
 
 def plan(run: Import, files: list[Hashed], report: Report) -> None:
     """Keep the files and share them out among jobs. Call within a transaction."""
-    if same := _repeated(run, files):
+    groups = _share_out(run, files, report)
+    if same := _repeated(run, groups):
         report.warnings += Report.from_json(same.report).warnings
         results = {"unchanged": same.created + same.updated + same.unchanged}
         end(run, Status.FINISHED, **results, **reported(report))
         return
-    groups = _share_out(files)
     if not groups:
         end(run, Status.FAILED, NOTHING_READ, **reported(report))
         return
@@ -168,7 +170,7 @@ def reported(report: Report) -> dict[str, Any]:
     return {"report": clean.to_json(), "failed": len({name for name, _ in report.failed})}
 
 
-def _repeated(run: Import, files: list[Hashed]) -> Import | None:
+def _repeated(run: Import, groups: list[list[Hashed]]) -> Import | None:
     """The corpus's last import, if it read just these files just as this one would."""
     reading = ImportShard.objects.filter(run__corpus=run.corpus_id, gathers=False)
     last = Import.objects.filter(pk__in=reading.order_by("-pk").values("run")[:1]).filter(
@@ -180,22 +182,17 @@ def _repeated(run: Import, files: list[Hashed]) -> Import | None:
     )
     if not (same := last.first()):
         return None
-    read = SourceFile.objects.filter(shard__run=same).values_list("name", "digest")
-    return same if set(read) == {(source.name, digest) for source, digest in files} else None
+    read = SourceFile.objects.filter(shard__run=same).values_list("name", "digest", "place")
+    given = {(file.source.name, file.digest, file.place) for group in groups for file in group}
+    return same if set(read) == given else None
 
 
-def _share_out(files: list[Hashed]) -> list[list[Hashed]]:
-    """Dumps stay together, since a page in one may transclude a page in another."""
-    dumps: list[Hashed] = []
-    others: list[Hashed] = []
-    for file in files:
-        (dumps if _is_dump(file.source) else others).append(file)
-    batches = batched_by_size(((f, f.source.size + FILE_COST) for f in others), SHARD_BYTES)
-    return [*filter(None, [dumps]), *(batch for batch, _ in batches)]
-
-
-def _is_dump(source: Source) -> bool:
-    try:
-        return formats.format_of(source) == "wiki"
-    except Refusal:
-        return False  # the job that reads it reports why
+def _share_out(run: Import, files: list[Hashed], report: Report) -> list[list[Hashed]]:
+    stored = stored_files(run.corpus_id, files)
+    files = [file._replace(wiki=wiki_of(file.source, run.language)) for file in files]
+    files = name_apart(run.corpus_id, files, stored, report)
+    others = ((file, file.source.size + FILE_COST) for file in files if not file.wiki)
+    return [
+        *with_earlier_dumps([file for file in files if file.wiki], stored),
+        *(batch for batch, _ in batched_by_size(others, SHARD_BYTES)),
+    ]

@@ -25,13 +25,14 @@ from procrastinate.manager import JobManager
 from psycopg.errors import DiskFull
 
 from acrostica.errors import Refusal
-from acrostica.queue import BULK, QUICK
+from acrostica.queue import BULK, LONG, QUICK
 from corpora import signals
 from corpora.bulk import storable
 from corpora.models import Corpus, Run, Status
 from corpora.models.run import ACTIVE
 
 SMALL = 2 << 20  # bytes: a run below this never waits behind a large one
+HUGE = 64 << 20  # bytes: a shard above this would hold up other runs for minutes
 PASSING = (OperationalError, InterfaceError, ConnectorException)  # a restart, a deadlock
 
 Progress = Callable[[int, int], None]
@@ -84,7 +85,8 @@ def queue_shards(task: Any, shards: list[Any]) -> None:
     """Each run's first shards go before any run's later ones, so that runs take turns."""
     queue = QUICK if sum(shard.size for shard in shards) < SMALL else BULK
     for turn, shard in enumerate(shards):
-        enqueue(task, {"shard": shard.pk}, queue=queue, priority=-turn)
+        its_queue = LONG if shard.size > HUGE else queue
+        enqueue(task, {"shard": shard.pk}, queue=its_queue, priority=-turn)
 
 
 def lock_corpus(corpus: int) -> Corpus:

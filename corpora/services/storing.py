@@ -49,7 +49,7 @@ def store_packed(
         if by_key.setdefault(stored_key(work.description["key"]), work).digest != work.digest:
             tally.clashes.append(work)
 
-    changed, unchanged, lines, size = {}, [], 0, 0
+    changed, unchanged, overtaken, lines, size = {}, [], 0, 0, 0
     for key, pk, its_origin, its_run, edits, *version in _lock(corpus, list(by_key)):
         digest, old_lines, old_size = version
         work = by_key.pop(key)
@@ -58,12 +58,15 @@ def store_packed(
                 tally.clashes.append(work)
         elif shard and shard.original_id and its_origin != origin:
             pass  # a later import has replaced what this source said
+        elif origin and (its_origin or 0) > origin:
+            overtaken += 1  # by a later import, whose text must stand
         elif digest == work.digest:
             unchanged.append(pk)
         else:
             changed[pk] = work._replace(description=work.description | edits)
             lines, size = lines - old_lines, size - old_size
-    tally.created, tally.updated, tally.unchanged = len(by_key), len(changed), len(unchanged)
+    tally.created, tally.updated = len(by_key), len(changed)
+    tally.unchanged = len(unchanged) + overtaken
     if unchanged and shard:
         with connection.cursor() as cursor:
             cursor.execute(

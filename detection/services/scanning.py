@@ -153,7 +153,8 @@ def _place(
         )
     mover = lru_cache(8)(Mover)
     for acrostic in acrostics:
-        work = works[stored_key(acrostic.work)]
+        if not (work := works.get(stored_key(acrostic.work))):
+            continue  # now part of another, which the import's own scan ranks
         version = scanned.get(work.pk, work.version_id)
         span = span_of(acrostic, version)
         if version == work.version_id:

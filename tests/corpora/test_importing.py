@@ -7,7 +7,7 @@ import pytest
 from django.core.files.base import ContentFile
 from django.db import OperationalError, connection
 from procrastinate.testing import InMemoryConnector
-from stored import hiding, upload, work_of
+from stored import hiding, upload, verse, work_of
 
 from acrostica.errors import Refusal
 from acrostica.queue import app
@@ -163,6 +163,29 @@ def test_small_and_new_runs_do_not_wait_for_a_long_one(
     jobs = ProcrastinateJob.objects.filter(args__shard__in=runs).order_by("-priority", "id")
     assert [runs[job.args["shard"]] for job in jobs.filter(queue_name="bulk")] == [long, later] * 3
     assert [runs[job.args["shard"]] for job in jobs.filter(queue_name="quick")] == [small]
+
+
+def test_a_shard_that_cannot_be_cut_holds_up_no_other(corpus, user, tmp_path, monkeypatch):
+    from procrastinate.contrib.django.models import ProcrastinateJob
+
+    monkeypatch.setattr("corpora.services.runs.SMALL", 100)
+    monkeypatch.setattr("corpora.services.runs.HUGE", 5000)
+    for name, copies in [("huge.txt", 5), ("middling.txt", 1)]:
+        (tmp_path / name).write_text(hiding("mary") * copies)
+        imports.import_paths(corpus=corpus, user=user, paths=[tmp_path / name])
+    queued = ProcrastinateJob.objects.order_by("id").values_list("queue_name", flat=True)
+    assert list(queued)[-2:] == ["long", "bulk"]
+
+
+def test_an_import_that_is_overtaken_leaves_the_later_text(corpus, user, tmp_path):
+    runs = []
+    for name in ("mary", "anne"):
+        (tmp_path / "poem.txt").write_text(hiding(name))
+        runs.append(imports.import_paths(corpus=corpus, user=user, paths=[tmp_path]))
+    for run in reversed(runs):
+        importing.run_import(run)
+    assert [run.status for run in runs] == ["finished"] * 2
+    assert verse("anne")[0].encode() in load_work(corpus.works.get().version_id).text
 
 
 def test_deleting_a_corpus_during_an_import_leaves_nothing(corpus, user, imported, run_jobs):
