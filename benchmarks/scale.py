@@ -19,10 +19,12 @@ FROM corpora_import i JOIN detection_scan s ON s.after_import_id = i.id
 
 
 def main(background: Path, sizes: list[int]) -> None:
+    with hosted() as host:  # compiles the kernels, and builds the lexicon of every language met
+        write_copies(background, texts := host.folder / "texts", min(sizes))
+        host.run("ingest", texts, "--corpus", "warming")
     for size in sizes:
         with hosted() as host:
             write_copies(background, texts := host.folder / "texts", size)
-            host.run("scan", min(texts.iterdir()))  # compiles what is not yet in the cache
             cost = host.run("ingest", texts, "--corpus", "copies")
             shutil.rmtree(texts)
             [(works, lines, text, disk)] = host.sql(
@@ -39,8 +41,9 @@ def main(background: Path, sizes: list[int]) -> None:
                 flush=True,
             )
             # The folder is gone, so the pages have no other corpus to load.
-            pages = [sys.executable, "-m", "benchmarks.pages", str(texts), "--rounds=60"]
-            subprocess.run(pages, env=host.environment, check=False)
+            for name, rounds in [("pages.py", 60), ("search.py", 20)]:
+                script = [sys.executable, str(Path(__file__).with_name(name)), str(texts)]
+                subprocess.run([*script, f"--rounds={rounds}"], env=host.environment, check=False)
 
 
 if __name__ == "__main__":

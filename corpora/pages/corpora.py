@@ -32,7 +32,10 @@ def show(request: HttpRequest, pk: int) -> HttpResponse:
     works = corpus.works.order_by("title", "pk")
     if sought := request.GET.get("q", "").strip():
         works = works.filter(Q(title__icontains=sought) | Q(author__icontains=sought))
-    page = page_of(request, works.values_list("pk", flat=True))  # a deep page skips only the index
+    pages = Paginator(works.values_list("pk", flat=True), 50)  # a deep page skips only the index
+    if not sought:
+        pages.count = corpus.work_count  # counting reads every row
+    page = pages.get_page(request.GET.get("page"))
     mine = corpus.owner_id == request.user.pk
     context = {
         "corpus": corpus,
