@@ -114,7 +114,7 @@ def test_stopping_leaves_nothing_running(acrostica, stop):
         parts = children(site.process.pid)
         site.process.send_signal(stop)
         assert site.process.wait(60) == 0
-    assert len(parts) == 3
+    assert len(parts) == 4  # the site, and a worker for each queue
     for pid in parts:
         with pytest.raises(ProcessLookupError):
             os.kill(pid, 0)
