@@ -21,6 +21,8 @@ HEADER_WITHIN = 30  # rows: titles and notes may stand above the header
 CHUNK_ROWS = 500
 
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
+_GROUPED = re.compile(r"[1-9]\d{0,2}([ ,.'’])\d{3}(?:\1\d{3})*(?:(?!\1)[.,]\d+)?")
+_NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)([eE][+-]?\d{1,2})?")
 
 Row = tuple[int, dict[str, str]]
 
@@ -35,7 +37,7 @@ def read_sheet(
     if len(data) > MAX_BYTES:
         raise Refusal(f"The sheet is larger than {MAX_BYTES // 1_000_000} MB.")
     names = {_plain(name): name for name in (*required, *optional)}
-    for table in _workbook(data) if data.startswith(b"PK\3\4") else _delimited(data):
+    for table in tables(data):
         rows = enumerate(table, 1)
         for _, cells in islice(rows, HEADER_WITHIN):
             header = [names.get(_plain(cell), "") for cell in cells]
@@ -45,6 +47,19 @@ def read_sheet(
         f"The file has no header row that names the columns {', '.join(required)}. "
         "It should be a CSV, TSV or .xlsx file."
     )
+
+
+def tables(data: bytes) -> Iterator[Iterator[list[str]]]:
+    """Each way to read the file as rows of cells: a workbook's sheets, or each separator."""
+    return _workbook(data) if data.startswith(b"PK\3\4") else _delimited(data)
+
+
+def read_number(typed: str) -> float | None:
+    """As spreadsheets write them: 12, 12.0, 12,50, 1.2E+01, or with thousands set apart."""
+    typed = unicodedata.normalize("NFKC", typed).strip()
+    if grouped := _GROUPED.fullmatch(typed):
+        typed = typed.replace(grouped[1], "")
+    return float(typed.replace(",", ".")) if _NUMBER.fullmatch(typed) else None
 
 
 def _plain(name: str) -> str:
@@ -77,7 +92,6 @@ def _body(
 
 
 def _delimited(data: bytes) -> Iterator[Iterator[list[str]]]:
-    """The text split by each separator in turn: the right one is that which shows the header."""
     import chardet
 
     text = data.decode(chardet.detect(data, max_bytes=MAX_BYTES)["encoding"] or "utf-8", "replace")

@@ -1,6 +1,6 @@
 """Time the workbench's pages against an empty signed-in page, with a large corpus loaded.
 
-    DATABASE_URL=postgres:///scratch python benchmarks/pages.py BACKGROUND
+    ACROSTICA_HOME=SCRATCH_FOLDER python -m benchmarks.pages BACKGROUND --search
 
 BACKGROUND holds an archive LANGUAGE.tar.xz for each language, of JSON Lines files whose records
 have a title, an author and a text. They are loaded and ranked on the first run. Requests go
@@ -25,11 +25,9 @@ from typing import Any
 
 import django
 
-sys.path.insert(0, str(Path(__file__).parents[1]))
 os.environ["DJANGO_SETTINGS_MODULE"] = "acrostica.settings"
 django.setup()
 
-from django.core.management import call_command
 from django.db import connection
 from django.db.models import Sum
 from django.shortcuts import render
@@ -37,6 +35,7 @@ from django.test import Client
 from django.urls import path
 
 from acrostica.accounts.users import owner
+from acrostica.database.connection import connected
 from acrostica.sheets import csv_chunks
 from acrostica.urls import urlpatterns
 from corpora.models import Corpus, Work
@@ -48,6 +47,9 @@ from detection.models import Candidate, Finding
 from detection.services.claims import import_claims
 from detection.services.notebook import set_star
 from detection.services.scans import run_scan, start_scan
+
+WORDS = "mars satan amor anna laura maria dante λευκη анна lux elizabeth amphitruo"
+Requests = dict[str, Callable[[], Any]]
 
 
 def works_in(archive: Path, language: str) -> Iterator[Any]:
@@ -82,7 +84,7 @@ def load(background: Path) -> None:
     connection.cursor().execute("ANALYZE")
 
 
-def requests(client: Client) -> dict[str, Callable[[], Any]]:
+def pages(client: Client) -> Requests:
     """Each request draws another row, work or sonnet."""
     pick = random.Random(0).choice
     ranked = list(Candidate.objects.latest_for(owner()).values("pk", "score", "finding"))
@@ -115,19 +117,24 @@ def requests(client: Client) -> dict[str, Callable[[], Any]]:
     }
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("background", type=Path)
-    parser.add_argument("--rounds", type=int, default=100)
-    args = parser.parse_args()
-    call_command("migrate", verbosity=0)
-    load(args.background)
-    urlpatterns.append(path("empty/", lambda request: render(request, "base.html")))
-    client = Client(headers={"host": "localhost"})
-    client.force_login(owner())
-    pages, times = requests(client), defaultdict(list)
-    for _ in range(3 + args.rounds):  # the first three warm up
-        for name, request in pages.items():
+def searches(client: Client) -> Requests:
+    pick = random.Random(0).choice
+
+    def search(query: str) -> Any:
+        word = pick(WORDS.split())
+        return client.get("/search/?q=" + query.format(word, word[:2], word[2:]))
+
+    return {
+        "word": lambda: search("{0}"),
+        "wildcard": lambda: search("{1}?{2}"),
+        "one error": lambda: search("{0}&one_error=true"),
+    }
+
+
+def report(requests: Requests, rounds: int) -> None:
+    times = defaultdict(list)
+    for _ in range(3 + rounds):  # the first three warm up
+        for name, request in requests.items():
             began = time.perf_counter()
             response = request()
             times[name].append(1000 * (time.perf_counter() - began))
@@ -139,6 +146,22 @@ def main() -> None:
     for name, pair in figures.items():
         ratios = zip(pair, figures["empty page"], strict=True)
         print(f"{name:16}" + "".join(f"{ms:10.1f}{ms / empty:7.1f}" for ms, empty in ratios))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("background", type=Path)
+    parser.add_argument("--rounds", type=int, default=100)
+    parser.add_argument("--search", action="store_true", help="also time searches for a word")
+    args = parser.parse_args()
+    if not {"ACROSTICA_HOME", "DATABASE_URL"} & set(os.environ):
+        parser.error("set ACROSTICA_HOME to a scratch folder, to spare your own corpora")
+    urlpatterns.append(path("empty/", lambda request: render(request, "base.html")))
+    with connected():
+        load(args.background)
+        client = Client(headers={"host": "localhost"})
+        client.force_login(owner())
+        report(pages(client) | (searches(client) if args.search else {}), args.rounds)
 
 
 if __name__ == "__main__":

@@ -2,7 +2,6 @@
 
 import io
 import re
-import unicodedata
 from collections import Counter
 from collections.abc import Iterator
 from datetime import timedelta
@@ -14,7 +13,7 @@ from django.db import transaction
 
 from acrostica.accounts.models import User
 from acrostica.errors import Refusal
-from acrostica.sheets import csv_chunks, read_sheet
+from acrostica.sheets import csv_chunks, read_number, read_sheet
 from annotation.models import JUDGEMENTS, LABELLING, Campaign, Judgement, Verdict
 from annotation.models.teams import check_role
 from annotation.passages import near
@@ -158,13 +157,8 @@ def _content(number: int, row: dict[str, str]) -> dict[str, Any]:
 
 
 def _whole_number(typed: str) -> int | None:
-    """As spreadsheets write them: 12, 12.0, 12,00, 1.2E+01, or with thousands set apart."""
-    typed = unicodedata.normalize("NFKC", typed)
-    if re.fullmatch(r"\d{1,3}([ ,.'’]\d{3})+", typed):
-        typed = re.sub(r"\D", "", typed)
-    try:
-        if not typed or (number := float(typed.replace(",", "."))).is_integer():
-            return int(number) if typed else None
-    except ValueError:
-        pass
-    raise ValidationError(f"{typed!r} is not a whole number.".replace("%", "%%"))
+    if not typed:
+        return None
+    if (number := read_number(typed)) is None or not number.is_integer():
+        raise ValidationError(f"{typed!r} is not a whole number.".replace("%", "%%"))
+    return int(number)
