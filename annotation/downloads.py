@@ -4,32 +4,27 @@ from pathlib import PurePath
 
 from django.http import HttpResponse, StreamingHttpResponse
 from django.shortcuts import get_object_or_404
-from django.utils.http import content_disposition_header
 
 from acrostica.accounts.models import User
 from annotation.dataset.documents import MEDIA_TYPES
 from annotation.dataset.package import ARCHIVE
 from annotation.models import Campaign, Release
 from annotation.services import sheets
-
-
-def attachment(name: str) -> dict[str, str]:
-    return {"Content-Disposition": str(content_disposition_header(True, name))}
+from detection.downloads import attachment
 
 
 def release_file(release: Release, name: str) -> StreamingHttpResponse:
     file = get_object_or_404(release.files, name=name)
-    headers = attachment(f"release-{release.number}.zip" if name == ARCHIVE else name) | {
+    saved_as = f"release-{release.number}.zip" if name == ARCHIVE else name
+    headers = attachment(saved_as, MEDIA_TYPES[PurePath(name).suffix]) | {
         "Content-Length": str(file.size),
         "ETag": f'"{file.sha256}"',
         "Cache-Control": "private, no-cache",  # the bytes never change, but who may have them can
     }
-    media_type = MEDIA_TYPES[PurePath(name).suffix]
-    charset = "; charset=utf-8" * media_type.startswith("text/")
-    return StreamingHttpResponse(file.read(), content_type=media_type + charset, headers=headers)
+    return StreamingHttpResponse(file.read(), headers=headers)
 
 
 def sheet(campaign: Campaign, scholar: User, count: int, format: str) -> HttpResponse:
     data = sheets.export_sheet(campaign=campaign, scholar=scholar, count=count, format=format)
     name = f"campaign-{campaign.pk}-{scholar.username}.{format}"
-    return HttpResponse(data, content_type=sheets.FORMATS[format], headers=attachment(name))
+    return HttpResponse(data, headers=attachment(name, sheets.FORMATS[format]))

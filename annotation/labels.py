@@ -1,13 +1,13 @@
 """A team's dataset as it stands: its AcrostID rows, then the findings that it has settled."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from functools import cache
 from itertools import islice
 from operator import itemgetter
 from typing import Any
 
-from django.db.models import F, QuerySet
+from django.db.models import Count, F, Q, QuerySet
 
 from annotation.consensus import consensus
 from annotation.dataset import acrostid
@@ -37,6 +37,16 @@ def labelled(team: Team) -> Iterator[Labelled]:
         yield _from_entry(entry, judged.pop(entry.finding_id, None))
     for _, row in _judged(team, _settled(team).exclude(finding__in=listed)):
         yield row
+
+
+def unquoted(team: Team) -> dict[str, int]:
+    """How many findings of each corpus a release would hold without their lines."""
+    released = Q(pk__in=_settled(team).values("finding")) | Q(pk__in=team.entries.values("finding"))
+    findings = Finding.objects.filter(released, generated=False)
+    counts: Counter[str] = Counter()
+    for corpus, licence, n in findings.values_list("corpus_name", "licence").annotate(Count("pk")):
+        counts[corpus] += n * (not allows_quotation(licence))
+    return dict(+counts)
 
 
 def _settled(team: Team) -> QuerySet[Item]:

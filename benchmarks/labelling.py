@@ -179,7 +179,11 @@ def export(host: Host, texts: str, *sizes: int, releasing: bool = False) -> None
 
     def release() -> str:
         browser.connection.close()
-        made = browser.ask("release", "/api/v1/releases/", {"team": campaign.team_id})
+        browser.ask("release", "/api/v1/releases/", {"team": campaign.team_id})
+        while host.sql("SELECT FROM annotation_team WHERE releasing"):
+            time.sleep(0.2)
+        browser.connection.close()
+        made = json.load(browser.open("/api/v1/releases/"))["results"][0]
         archive = download(f"/api/v1/releases/{made['id']}/files/release.zip/")
         return f"{sum(made['counts']['label'].values()):,} findings, a zip of {archive}"
 

@@ -52,6 +52,6 @@ def _site(request: HttpRequest) -> str:
 
 def attachment(name: str, content_type: str) -> dict[str, Any]:
     return {
-        "Content-Type": f"{content_type}; charset=utf-8",
+        "Content-Type": content_type + "; charset=utf-8" * content_type.startswith("text/"),
         "Content-Disposition": content_disposition_header(True, name),
     }

@@ -163,6 +163,8 @@ GET,POST /api/v1/teams/ users name=Ours
 GET /api/v1/teams/{team}/ members
 PATCH /api/v1/teams/{team}/ owner name=Ours
 POST /api/v1/teams/{team}/invitations/ owner role=owner
+GET /api/v1/invitations/ users
+GET,DELETE /api/v1/invitations/{invitation}/ owner
 POST /api/v1/teams/{team}/acrostid/ curators files=@
 POST /api/v1/teams/{team}/locate/ keeper corpus={corpus}
 GET /api/v1/members/ users

@@ -68,7 +68,7 @@ class CampaignViewSet(mixins.UpdateModelMixin, mixins.DestroyModelMixin, MemberV
 
     @extend_schema(
         request=serializers.SheetSerializer,
-        responses={(200, kind.split(";")[0]): bytes for kind in sheets.FORMATS.values()},
+        responses={(200, kind): bytes for kind in sheets.FORMATS.values()},
     )
     @action(detail=True, methods=["post"])
     def sheet(self, request: Request, pk: str) -> HttpResponse:

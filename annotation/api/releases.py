@@ -13,6 +13,7 @@ from rest_framework.reverse import reverse
 
 from annotation import downloads
 from annotation.api import MemberViewSet
+from annotation.api.teams import TeamSerializer
 from annotation.filters import TeamFilter
 from annotation.models import Release, ReleaseFile, Team
 from annotation.services import releases
@@ -59,13 +60,20 @@ class ReleaseViewSet(mixins.UpdateModelMixin, MemberViewSet):
     def get_permissions(self) -> list[Any]:
         return [] if self.action in ("retrieve", "file") else super().get_permissions()
 
-    @extend_schema(request=NewReleaseSerializer, responses={201: ReleaseSerializer})
+    @extend_schema(
+        request=NewReleaseSerializer, responses={201: ReleaseSerializer, 202: TeamSerializer}
+    )
     def create(self, request: Request) -> Response:
-        """Freeze what the team has imported or settled. For curators."""
+        """Freeze what the team has imported or settled. For curators.
+
+        A large release is left to a worker (202). It is listed when the team's `releasing` ends.
+        """
         given = self.valid(NewReleaseSerializer)
-        given["team"] = get_object_or_404(Team.objects.visible_to(request.user), pk=given["team"])
-        release = releases.create_release(curator=request.user, **given)
-        return Response(self.get_serializer(release).data, status.HTTP_201_CREATED)
+        teams = Team.objects.visible_to(request.user)
+        team = get_object_or_404(teams, pk=given.pop("team"))
+        if release := releases.request_release(team=team, curator=request.user, **given):
+            return Response(self.get_serializer(release).data, status.HTTP_201_CREATED)
+        return Response(TeamSerializer(teams.get(pk=team.pk)).data, status.HTTP_202_ACCEPTED)
 
     def perform_update(self, serializer: Any) -> None:
         public = serializer.validated_data.get("public", serializer.instance.public)

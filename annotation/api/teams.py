@@ -14,7 +14,7 @@ from acrostica.accounts.links import site_url
 from acrostica.sheets import MAX_BYTES
 from annotation.api import MemberViewSet
 from annotation.filters import EntryFilter, TeamFilter
-from annotation.models import Entry, Membership, Role, Team
+from annotation.models import Entry, Invitation, Membership, Role, Team
 from annotation.models.teams import teams_of
 from annotation.services import acrostid, teams
 from corpora.models import Corpus
@@ -25,7 +25,7 @@ class TeamSerializer(serializers.ModelSerializer):
 
     class Meta:
         model = Team
-        fields = ["id", "name", "role", "created"]
+        fields = ["id", "name", "role", "releasing", "release_error", "created"]
 
 
 class MemberSerializer(serializers.ModelSerializer):
@@ -41,6 +41,12 @@ class MemberSerializer(serializers.ModelSerializer):
 class InvitationSerializer(serializers.Serializer):
     role = serializers.ChoiceField(Role.choices)
     link = serializers.CharField(read_only=True, help_text="Works once, for seven days.")
+
+
+class UnusedInvitationSerializer(serializers.ModelSerializer):
+    class Meta:
+        model = Invitation
+        fields = ["id", "team", "role", "expires"]
 
 
 class EntrySerializer(serializers.ModelSerializer):
@@ -122,6 +128,20 @@ class MembershipViewSet(mixins.UpdateModelMixin, mixins.DestroyModelMixin, InTea
 
     def perform_destroy(self, member: Membership) -> None:
         teams.set_role(member=member, role=None, by=self.request.user)
+
+
+class InvitationViewSet(mixins.DestroyModelMixin, InTeamViewSet):
+    """The unused invitations of the teams that you own. Deleting one withdraws it."""
+
+    queryset = Invitation.objects.none()
+    serializer_class = UnusedInvitationSerializer
+    filterset_class = TeamFilter
+
+    def get_queryset(self) -> Any:
+        return teams.pending().filter(team__in=teams_of(self.request.user, [Role.OWNER]))
+
+    def perform_destroy(self, invitation: Invitation) -> None:
+        teams.revoke(invitation=invitation, by=self.request.user)
 
 
 class EntryViewSet(InTeamViewSet):

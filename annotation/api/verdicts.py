@@ -13,12 +13,12 @@ from rest_framework.response import Response
 from rest_framework.serializers import ChoiceField, Serializer
 
 from acrostica.sheets import csv_chunks, jsonl_chunks
-from annotation import downloads
 from annotation.api import MemberViewSet, serializers
 from annotation.filters import ItemFilter, VerdictFilter
 from annotation.models import Campaign, Item, Verdict
 from annotation.services.adjudication import decide
 from annotation.services.labelling import record_verdict
+from detection.downloads import attachment
 
 EXPORTS = {"csv": "text/csv", "jsonl": "application/jsonl"}
 EXPORTED = [name for name in serializers.VerdictSerializer.Meta.fields if name != "submission"]
@@ -67,8 +67,7 @@ class VerdictViewSet(MemberViewSet):
 
         return StreamingHttpResponse(
             csv_chunks(EXPORTED, rows()) if format == "csv" else jsonl_chunks(rows()),
-            content_type=f"{EXPORTS[format]}; charset=utf-8",
-            headers=downloads.attachment(f"verdicts.{format}"),
+            headers=attachment(f"verdicts.{format}", EXPORTS[format]),
         )
 
 

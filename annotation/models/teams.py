@@ -44,6 +44,10 @@ class TeamQuerySet(models.QuerySet):
 class Team(models.Model):
     name = models.CharField(max_length=200)
     salt = models.CharField(max_length=64, default=secrets.token_hex, editable=False)
+    releasing = models.BooleanField(
+        default=False, editable=False, help_text="A worker is making a large release."
+    )
+    release_error = models.TextField(editable=False, help_text="Why it could not, if it failed.")
     created = models.DateTimeField(auto_now_add=True)
 
     objects = TeamQuerySet.as_manager()

@@ -22,10 +22,6 @@ def campaign_for(request: HttpRequest, pk: int) -> Campaign:
     return get_object_or_404(campaigns, pk=pk)
 
 
-def posted(request: HttpRequest) -> Any:
-    return request.POST if request.method == "POST" else None
-
-
 def cleaned(form: forms.Form) -> dict[str, Any]:
     """For the small forms of a larger page, whose errors are shown as a message."""
     for name, errors in form.errors.items():
@@ -34,12 +30,8 @@ def cleaned(form: forms.Form) -> dict[str, Any]:
 
 
 @contextmanager
-def shown_in(place: forms.Form | HttpRequest) -> Iterator[None]:
-    """Show a refusal above the form, which keeps what was typed, or else on the next page."""
+def refusal_as_message(request: HttpRequest) -> Iterator[None]:
     try:
         yield
     except Refusal as refusal:
-        if isinstance(place, HttpRequest):
-            messages.error(place, str(refusal))
-        else:
-            place.add_error(None, str(refusal))
+        messages.error(request, str(refusal))

@@ -1,7 +1,6 @@
 """A team's rows of AcrostID."""
 
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.db.models import Count, Exists, OuterRef
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -12,9 +11,10 @@ from acrostica.sheets import MAX_BYTES
 from annotation.dataset.acrostid import ADDRESS, CREDIT
 from annotation.models import CURATING, Entry
 from annotation.models.teams import check_role
-from annotation.pages import cleaned, shown_in, team_for
+from annotation.pages import cleaned, refusal_as_message, team_for
 from annotation.pages.forms import CorpusForm
 from annotation.services import acrostid
+from corpora.pages.corpora import page_of
 from detection.models import Finding
 
 PAGE_SIZE = 100
@@ -30,7 +30,7 @@ def entries(request: HttpRequest, pk: int) -> HttpResponse:
     context = {
         "team": team,
         "curating": team.role in CURATING,
-        "page": Paginator(rows, PAGE_SIZE).get_page(request.GET.get("page")),
+        "page": page_of(request, rows, PAGE_SIZE),
         "state": state,
         "states": [(value, label, counts.get(value, 0)) for value, label in Entry.State.choices],
         "total": sum(counts.values()),
@@ -46,7 +46,7 @@ def import_labels(request: HttpRequest, pk: int) -> HttpResponse:
     team = team_for(request, pk)
     check_role(team.role, CURATING)
     files = [(file.name, file.read(MAX_BYTES + 1)) for file in request.FILES.getlist("files")]
-    with shown_in(request):
+    with refusal_as_message(request):
         if not files:
             raise Refusal("Choose the files to import.")
         tally = acrostid.import_labels(team=team, curator=request.user, files=files)
@@ -58,7 +58,7 @@ def import_labels(request: HttpRequest, pk: int) -> HttpResponse:
 def locate(request: HttpRequest, pk: int) -> HttpResponse:
     team = team_for(request, pk)
     check_role(team.role, CURATING)
-    with shown_in(request):
+    with refusal_as_message(request):
         given = cleaned(CorpusForm(request.POST, user=request.user))
         states = acrostid.locate_entries(team=team, curator=request.user, **given)
         messages.success(

@@ -9,9 +9,10 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 from annotation import results
 from annotation.models import CURATING, Campaign, Seat, Team
 from annotation.models.teams import check_role
-from annotation.pages import campaign_for, posted, shown_in, team_for
+from annotation.pages import campaign_for, team_for
 from annotation.pages.forms import CampaignForm, SettingsForm, SheetForm
 from annotation.services import campaigns as service
+from corpora.pages.forms import submitted
 
 
 def with_progress(campaigns: QuerySet[Campaign]) -> QuerySet[Campaign]:
@@ -38,15 +39,13 @@ def campaigns(request: HttpRequest) -> HttpResponse:
 def new(request: HttpRequest, pk: int) -> HttpResponse:
     team = team_for(request, pk)
     check_role(team.role, CURATING)
-    form = CampaignForm(posted(request), user=request.user)
+    form = CampaignForm(**submitted(request), user=request.user)
     if form.is_valid():
-        with shown_in(form):
+        with form.attempt():
             made = service.create_campaign(team=team, curator=request.user, **form.cleaned_data)
             return redirect("annotation:campaign", made.pk)
     context = {"team": team, "form": form}
-    return render(
-        request, "annotation/new_campaign.html", context, status=400 if form.errors else 200
-    )
+    return render(request, "annotation/new_campaign.html", context, status=form.status)
 
 
 @require_safe
@@ -66,7 +65,7 @@ def campaign(request: HttpRequest, pk: int) -> HttpResponse:
 def settings(request: HttpRequest, pk: int) -> HttpResponse:
     campaign = campaign_for(request, pk)
     check_role(campaign.role, CURATING)
-    if (form := SettingsForm(posted(request), initial=vars(campaign))).is_valid():
+    if (form := SettingsForm(**submitted(request), initial=vars(campaign))).is_valid():
         service.update_campaign(campaign=campaign, curator=request.user, **form.cleaned_data)
         return redirect("annotation:campaign", pk)
     context = {"campaign": campaign, "form": form, "unused": not campaign.verdicts.exists()}

@@ -5,16 +5,12 @@ from django import forms
 from annotation.models import JUDGEMENTS, Campaign, Decision, Method, Release, Role, Team
 from annotation.services import campaigns, sheets
 from corpora.models import Corpus
-
-
-class Plain(forms.Form):
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs, label_suffix="")
+from corpora.pages.forms import PageForm
 
 
 def _model_form(model: Any, fields: list[str], **options: Any) -> Any:
     """The fields of a model, without a ModelForm's saving: the services do that."""
-    return type("Form", (Plain,), forms.fields_for_model(model, fields, **options))
+    return type("Form", (PageForm,), forms.fields_for_model(model, fields, **options))
 
 
 def _rows(rows: int) -> forms.Textarea:
@@ -33,11 +29,11 @@ ReleaseForm = _model_form(
 )
 
 
-class RoleForm(Plain):
+class RoleForm(PageForm):
     role = forms.ChoiceField(choices=Role.choices, initial=Role.ANNOTATOR)
 
 
-class CorpusForm(Plain):
+class CorpusForm(PageForm):
     corpus = forms.ModelChoiceField(Corpus.objects.none(), empty_label=None)
 
     def __init__(self, *args: Any, user: Any, **kwargs: Any) -> None:
@@ -92,6 +88,6 @@ class DecisionForm(_model_form(Decision, ["first_line", "last_line", "reading", 
     reason = forms.CharField(max_length=5000, widget=_rows(2))
 
 
-class SheetForm(Plain):
+class SheetForm(PageForm):
     count = forms.IntegerField(label="Items", min_value=1, max_value=sheets.MOST_ROWS, initial=50)
     format = forms.ChoiceField(choices=[("xlsx", "Excel workbook"), ("csv", "CSV")])

@@ -11,7 +11,7 @@ from annotation import downloads, results
 from annotation.dataset.acrostid import TYPES
 from annotation.models import LABELLING
 from annotation.models.teams import check_role
-from annotation.pages import campaign_for, cleaned, shown_in
+from annotation.pages import campaign_for, cleaned, refusal_as_message
 from annotation.pages.forms import SheetForm
 from annotation.passages import SHOWN_CONTEXT
 from annotation.services import sheets
@@ -43,7 +43,7 @@ def label(request: HttpRequest, pk: int) -> HttpResponse:
 def export_sheet(request: HttpRequest, pk: int) -> HttpResponse:
     campaign = campaign_for(request, pk)
     check_role(campaign.role, LABELLING)
-    with shown_in(request):
+    with refusal_as_message(request):
         return downloads.sheet(campaign, request.user, **cleaned(SheetForm(request.POST)))
     return redirect("annotation:campaign", pk)
 
@@ -52,7 +52,7 @@ def export_sheet(request: HttpRequest, pk: int) -> HttpResponse:
 def import_sheet(request: HttpRequest, pk: int) -> HttpResponse:
     campaign = campaign_for(request, pk)
     check_role(campaign.role, LABELLING)
-    with shown_in(request):
+    with refusal_as_message(request):
         if not (file := request.FILES.get("file")):
             raise Refusal("Choose the sheet to hand in.")
         data = file.read(MAX_BYTES + 1)

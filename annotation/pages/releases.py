@@ -9,13 +9,15 @@ from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
-from annotation import downloads
+from acrostica.errors import Refusal
+from annotation import downloads, labels
 from annotation.dataset.package import ARCHIVE
 from annotation.models import CURATING, Item, Outcome, Release, Team
 from annotation.models.teams import check_role
-from annotation.pages import posted, shown_in, team_for
+from annotation.pages import team_for
 from annotation.pages.forms import ReleaseForm
 from annotation.services import releases as service
+from corpora.pages.forms import submitted
 
 SHOWN_CHANGES = 20
 CONTENTS = {  # with how the files' names begin
@@ -73,10 +75,14 @@ def file(request: HttpRequest, pk: int, name: str) -> StreamingHttpResponse:
 def new(request: HttpRequest, pk: int) -> HttpResponse:
     team = team_for(request, pk)
     check_role(team.role, CURATING)
-    if (form := ReleaseForm(posted(request))).is_valid():
-        with shown_in(form):
-            made = service.create_release(team=team, curator=request.user, **form.cleaned_data)
-            return redirect("annotation:release", made.pk)
+    if (form := ReleaseForm(**submitted(request))).is_valid():
+        try:  # not form.attempt(): a release needs a transaction of its own
+            made = service.request_release(team=team, curator=request.user, **form.cleaned_data)
+            return (
+                redirect("annotation:release", made.pk) if made else redirect("annotation:team", pk)
+            )
+        except Refusal as refusal:
+            form.add_error(None, str(refusal))
     items = Item.objects.filter(campaign__team=team, finding__generated=False)
     context = {
         "team": team,
@@ -84,10 +90,9 @@ def new(request: HttpRequest, pk: int) -> HttpResponse:
         "settled": items.settled().values("finding").distinct().count(),
         "disputed": items.candidates().filter(outcome=Outcome.DISPUTED).count(),
         "imported": team.entries.count(),
+        "unquoted": labels.unquoted(team),
     }
-    return render(
-        request, "annotation/new_release.html", context, status=400 if form.errors else 200
-    )
+    return render(request, "annotation/new_release.html", context, status=form.status)
 
 
 @require_POST

@@ -1,7 +1,6 @@
 """Going through a campaign's items, settling them, and what the labels say of the ranking."""
 
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.db.models import F, Prefetch
 from django.db.models.fields.json import KT
 from django.http import HttpRequest, HttpResponse
@@ -12,10 +11,12 @@ from annotation import feedback
 from annotation.consensus import consensus
 from annotation.models import CURATING, Item, Outcome, Seat
 from annotation.models.teams import check_role
-from annotation.pages import campaign_for, posted, shown_in
+from annotation.pages import campaign_for
 from annotation.pages.forms import DecisionForm
 from annotation.passages import CONTEXT, SHOWN_CONTEXT, near, shown
 from annotation.services.adjudication import decide
+from corpora.pages.corpora import page_of
+from corpora.pages.forms import submitted
 
 PAGE_SIZE = 100
 
@@ -33,7 +34,7 @@ def items(request: HttpRequest, pk: int) -> HttpResponse:
         .prefetch_related(Prefetch("seats", seats, to_attr="filled"))
         .order_by(F("rank").asc(nulls_last=True), "position")
     )
-    page = Paginator(rows, PAGE_SIZE).get_page(request.GET.get("page"))
+    page = page_of(request, rows, PAGE_SIZE)
     context = {"campaign": campaign, "page": page, "outcome": outcome, "outcomes": Outcome.choices}
     return render(request, "annotation/items.html", context)
 
@@ -44,12 +45,12 @@ def item(request: HttpRequest, pk: int, item: str) -> HttpResponse:
     campaign.check_unveiled()
     judged = get_object_or_404(campaign.items, pk=item)
     verdicts = list(judged.verdicts.with_counted().select_related("scholar").order_by("pk"))
-    form = DecisionForm(posted(request), initial=_starting_point(judged, verdicts))
+    form = DecisionForm(**submitted(request), initial=_starting_point(judged, verdicts))
     disputed = campaign.items.candidates().filter(outcome=Outcome.DISPUTED).order_by("rank")
     if request.method == "POST":
         check_role(campaign.role, CURATING)
     if form.is_valid():
-        with shown_in(form):
+        with form.attempt():
             decide(item=judged, curator=request.user, **form.cleaned_data)
             messages.success(request, f"{judged} is settled as {form.cleaned_data['judgement']}.")
             if following := disputed.filter(rank__gt=judged.rank).first() or disputed.first():
@@ -65,7 +66,7 @@ def item(request: HttpRequest, pk: int, item: str) -> HttpResponse:
         "disputed": disputed.count(),
         "form": form,
     }
-    return render(request, "annotation/item.html", context, status=400 if form.errors else 200)
+    return render(request, "annotation/item.html", context, status=form.status)
 
 
 def _starting_point(item: Item, verdicts: list) -> dict[str, object]:

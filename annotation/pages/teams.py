@@ -7,15 +7,16 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 
 from acrostica.accounts.links import site_url
 from annotation.models import CURATING, Campaign, Role, Team
-from annotation.pages import cleaned, posted, shown_in, team_for
+from annotation.pages import cleaned, refusal_as_message, team_for
 from annotation.pages.campaigns import with_progress
 from annotation.pages.forms import RoleForm, TeamForm
 from annotation.services import teams as service
+from corpora.pages.forms import submitted
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
 def teams(request: HttpRequest) -> HttpResponse:
-    if (form := TeamForm(posted(request))).is_valid():
+    if (form := TeamForm(**submitted(request))).is_valid():
         made = service.create_team(owner=request.user, **form.cleaned_data)
         return redirect("annotation:team", made.pk)
     mine = Team.objects.visible_to(request.user).order_by("name")
@@ -68,7 +69,7 @@ def revoke(request: HttpRequest, pk: int, invitation: int) -> HttpResponse:
 @require_POST
 def member(request: HttpRequest, pk: int, member: int) -> HttpResponse:
     who = get_object_or_404(team_for(request, pk).members, pk=member)
-    with shown_in(request):
+    with refusal_as_message(request):
         role = None if "remove" in request.POST else cleaned(RoleForm(request.POST))["role"]
         service.set_role(member=who, role=role, by=request.user)
         change = f"is now {role}" if role else "has left the team"

@@ -1,5 +1,6 @@
 """Setting up campaigns."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
@@ -80,8 +81,19 @@ def _filtered(scan: Scan, query: str, curator: User) -> QuerySet[Candidate]:
     """`query` is the address of a filtered ranking, or its part after the question mark."""
     if not query:
         return scan.candidates.all()
-    request, given = HttpRequest(), QueryDict(query.split("?", 1)[-1], mutable=True)
+    page, _, asked = query.partition("?") if re.search(r"^https?:|\?", query) else ("", "", query)
+    request, given = HttpRequest(), QueryDict(asked, mutable=True)
     request.user = curator
+    if page and "/api/" not in page:  # the page, unlike the API, lists one copy of each poem
+        given.setdefault("grouped", "true")
+    for name in ("cursor", "start", "page_size"):
+        given.pop(name, None)
+    for name, own in (("corpus", scan.corpus_id), ("scan", scan.pk)):
+        if given.get(name) not in (None, "", str(own)):
+            raise Refusal(
+                f"That filter is for another {name}. Candidates come from the latest scan of "
+                f"{scan.corpus.name}."
+            )
     if unknown := sorted(set(given) - set(CandidateFilter.base_filters)):
         raise Refusal(f"The ranking has no filter called {unknown[0]!r}.")
     given["scan"] = str(scan.pk)

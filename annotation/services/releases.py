@@ -3,18 +3,52 @@
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
+from django.core.exceptions import PermissionDenied
 from django.db import IntegrityError, connection, transaction
 from django.utils import timezone
+from procrastinate.exceptions import AlreadyEnqueued
 
 from acrostica.accounts.models import User
 from acrostica.errors import Refusal
-from annotation import labels
+from annotation import jobs, labels
 from annotation.dataset.documents import About
 from annotation.dataset.package import CHECKSUMS, MASTERS, digest, write_release
-from annotation.models import CURATING, Release, Team
+from annotation.models import CURATING, Release, Team, Verdict
 
 PART_BYTES = 1 << 20
+MADE_AT_ONCE = 20_000  # verdicts, which take a few seconds
+
+
+def request_release(*, team: Team, curator: User, **fields: Any) -> Release | None:
+    """The release or, if it would outlast a request, None: a worker then makes it."""
+    team.require(curator, CURATING)
+    if Verdict.objects.filter(campaign__team=team)[: MADE_AT_ONCE + 1].count() <= MADE_AT_ONCE:
+        return create_release(team=team, curator=curator, **fields)
+    name = f"release {team.pk}"
+    try:
+        with transaction.atomic():
+            Team.objects.filter(pk=team.pk).update(releasing=True, release_error="")
+            jobs.make_release.configure(queueing_lock=name, lock=name).defer(
+                team=team.pk, curator=curator.pk, **fields
+            )
+    except AlreadyEnqueued:
+        raise Refusal("The team's last release is still waiting to be made.") from None
+    return None
+
+
+def make_queued_release(team: int, curator: int, **fields: Any) -> None:
+    error = "An internal error; the server's log has details."
+    try:
+        create_release(
+            team=Team.objects.get(pk=team), curator=User.objects.get(pk=curator), **fields
+        )
+        error = ""
+    except (Refusal, PermissionDenied) as refusal:
+        error = str(refusal)
+    finally:
+        Team.objects.filter(pk=team).update(releasing=False, release_error=error)
 
 
 def create_release(

@@ -24,7 +24,7 @@ HOLD = timedelta(days=14)
 MOST_ROWS = 1000
 FORMATS = {
     "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
-    "csv": "text/csv; charset=utf-8",
+    "csv": "text/csv",
 }
 ANSWERS = ["confidence", "first_line", "last_line", "reading", "types", "evidence", "bibliography"]
 WIDTHS = {"work": 24, "pattern": 11, "spells": 22, "passage": 64, "verdict": 13}

@@ -38,7 +38,14 @@ def test_each_campaign_goes_on_where_the_last_stopped(crew, corpus, api_for):
 
 def test_a_filter_is_the_address_of_a_ranking(crew, corpus):
     assert ranks(start(crew, corpus, filter="http://localhost/?min_length=9&q=e")) == [2, 4, 5, 6]
-    for query, cause in [("lenght=9", "no filter called 'lenght'"), ("min_length=x", "is wrong")]:
+    later_page = f"http://localhost/?corpus={corpus.pk}&cursor=3.5_2&start=40"
+    assert ranks(start(crew, corpus, filter=later_page)) == [1, 3]
+    assert len(ranks(start(crew, corpus, filter="http://localhost/", relabel=True))) == 6
+    for query, cause in [
+        ("lenght=9", "no filter called 'lenght'"),
+        ("min_length=x", "is wrong"),
+        ("/?scan=0", "for another scan"),
+    ]:
         with pytest.raises(Refusal, match=cause):
             start(crew, corpus, filter=query)
 

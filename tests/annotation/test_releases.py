@@ -206,3 +206,30 @@ def test_labels_and_releases_outlast_rescans_imports_readers_and_the_corpus(
     run_jobs()
     assert rows(release(crew, notes="After all that.")) == rows(first)
     assert release_file(first, "release.zip") == archive
+
+
+def test_a_large_release_is_left_to_a_worker(
+    crew, labelled, api_for, client_for, run_jobs, monkeypatch
+):
+    monkeypatch.setattr("annotation.services.releases.MADE_AT_ONCE", 7)
+    api, team = api_for(crew.curator), f"/teams/{crew.team.pk}/"
+    asked = {"team": crew.team.pk, "notes": "Large", "public": True}
+    answer = api.post("/api/v1/releases/", asked)
+    assert (answer.status_code, answer.json()["releasing"]) == (202, True)
+    assert "still waiting" in api.post("/api/v1/releases/", asked).json()["detail"]
+    assert "is being made" in client_for(crew.curator).get(team).text
+    run_jobs()
+    made = crew.team.releases.get()
+    assert (made.notes, made.public, made.rows) == ("Large", True, 3)
+    assert not api.get(f"/api/v1{team}").json()["releasing"]
+
+    api.post("/api/v1/releases/", asked)
+    run_jobs()
+    assert "Nothing has changed since release 1" in client_for(crew.curator).get(team).text
+
+
+def test_a_curator_is_told_beforehand_what_will_not_be_quoted(crew, corpus, labelled, client_for):
+    client, form = client_for(crew.curator), f"/teams/{crew.team.pk}/releases/new/"
+    assert "no quotation" not in client.get(form).text
+    update_corpus(corpus, licence="")
+    assert "3 findings in <bdi>Album</bdi> will have no quotation" in client.get(form).text

@@ -59,3 +59,12 @@ def test_whoever_leaves_frees_her_items_and_leaves_her_verdicts(crew, campaign, 
     assert api.delete(f"/api/v1/members/{crew.first.memberships.get().pk}/").status_code == 204
     assert [seat.item for seat in Seat.objects.filter(scholar=crew.first)] == [items[0]]
     assert api.get("/api/v1/verdicts/").json()["results"] == []
+
+
+def test_an_invitation_is_withdrawn_over_rest(crew, api_for, client):
+    api = api_for(crew.founder)
+    link = api.post(f"/api/v1/teams/{crew.team.pk}/invitations/", {"role": "reader"}).json()["link"]
+    [unused] = api.get("/api/v1/invitations/").json()["results"]
+    assert unused["role"] == "reader" and 'name="username"' in client.get(link).text
+    assert api.delete(f"/api/v1/invitations/{unused['id']}/").status_code == 204
+    assert 'name="username"' not in client.get(link).text

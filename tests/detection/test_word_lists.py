@@ -24,7 +24,8 @@ def read(tmp_path):
         "   1200 Maecenas\n      7 Lalagé\n     35 Pollio\n",
         'Patrons, as of 2024\n\nword,count\nMaecenas,"1,200"\nLalagé,7\nPollio,35\nTotal,1242\n',
         "Mécènes\nmot;fréquence\nMaecenas;1 200,0\nLalagé;7,0\nmot;fréquence\nPollio;35,0\n",
-        "# by rank\nrank\tkind\tlemma\tn\n1\tman\tMaecenas\t1.2E+03\n2\tman\tPollio\t35\n3\twoman\tLalagé\t7",
+        "# by rank\nrank\tkind\tlemma\tn\n"
+        "1\tman\tMaecenas\t1.2E+03\n2\tman\tPollio\t35\n3\twoman\tLalagé\t7",
     ],
     ids=range(6),
 )
