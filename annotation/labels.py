@@ -33,7 +33,7 @@ def labelled(team: Team) -> Iterator[Labelled]:
     """In order of id, a few hundred in memory at a time."""
     listed = team.entries.exclude(finding=None).values("finding")
     judged = dict(_judged(team, _settled(team).filter(finding__in=listed)))
-    for entry in team.entries.select_related("finding").iterator(BATCH):
+    for entry in team.entries.select_related("finding").order_by("language", "pk").iterator(BATCH):
         yield _from_entry(entry, judged.pop(entry.finding_id, None))
     for _, row in _judged(team, _settled(team).exclude(finding__in=listed)):
         yield row
@@ -125,7 +125,7 @@ def _from_entry(entry: Entry, judged: Labelled | None) -> Labelled:
     elif entry.finding and not entry.finding.generated:
         row |= _place(entry.finding, entry.passage)
     return row | {
-        "id": f"acrostid-{entry.language}-{entry.position:06}",
+        "id": f"acrostid-{entry.language}-{entry.pk:09}",
         "language": row.get("language") or entry.language,
         "types": entry.types,
         "credit": acrostid.CREDIT,

@@ -29,7 +29,7 @@ os.environ["DJANGO_SETTINGS_MODULE"] = "acrostica.settings"
 django.setup()
 
 from django.db import connection
-from django.db.models import Sum
+from django.db.models import F, Sum
 from django.shortcuts import render
 from django.test import Client
 from django.urls import path
@@ -96,13 +96,18 @@ def pages(client: Client) -> Requests:
         for work in english
         for first in (1000, 2000, 3000)
     ]
+    early = Finding.objects.filter(work__in=large, first_line__lt=F("version__line_count") - 10)
+    selectable = list(early.values_list("work", "first_line"))
     corpora = list(Corpus.objects.values_list("pk", flat=True))
     filters = ["language=la&min_length=6", "pattern=stanza", "author=e&unpublished=true", "q=an"]
 
-    def reader(page: str) -> Any:
+    def reader() -> Any:
         work = pick(large)
-        line = pick(range(1, work.version.line_count - 20))
-        return client.get(f"/works/{work.pk}/" + page.format(line, line + 9))
+        return client.get(f"/works/{work.pk}/?line={pick(range(1, work.version.line_count))}")
+
+    def selection() -> Any:
+        work, line = pick(selectable)
+        return client.get(f"/works/{work}/selection/?line={line + 1}&line={line + 10}")
 
     return {
         "empty page": lambda: client.get("/empty/"),
@@ -110,9 +115,9 @@ def pages(client: Client) -> Requests:
         "deep page": lambda: client.get("/?cursor={score!r}_{pk}".format(**pick(deep))),
         "filter": lambda: client.get(f"/?{pick(filters)}"),
         "finding": lambda: client.get(f"/findings/{pick(ranked)['finding']}/"),
-        "reader": lambda: reader("?line={}"),
+        "reader": reader,
         "corpus": lambda: client.get(f"/corpora/{pick(corpora)}/?page={pick(range(1, 200))}"),
-        "selected lines": lambda: reader("selection/?line={}&line={}"),
+        "selected lines": selection,
         "pasted sonnet": lambda: client.post("/try/", {"poem": pick(sonnets)}),
     }
 

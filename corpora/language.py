@@ -24,6 +24,7 @@ _WIDESPREAD = {
 _PRIOR = dict.fromkeys(_WIDESPREAD, 3.0) | dict.fromkeys(_LITERARY, 4.0) | {"zxx": -99.0}
 _NEIGHBOURS = 1.5  # for the language of most of the other works in the file
 _SAME = {"hbo": "he", "wuu": "zh", "yue": "zh"}
+NAMES = {code: name.title() for code, name in (_LITERARY | _WIDESPREAD).items()}
 _CODES = {name: code for code, name in (_LITERARY | _WIDESPREAD).items() if code != "el"}
 _POLYTONIC = re.compile("[\u1f00-\u1f70\u1f72\u1f74\u1f76\u1f80-\u1fff]|[α-ω][\u0313\u0314]")
 

@@ -1,9 +1,9 @@
 """The paragraph that tells a referee how a figure was reached."""
 
 from acrostica import __version__
-from detection.languages import name_of
 from detection.options import ScanOptions
 from detection.patterns import PATTERNS
+from detection.wording import DECOYS, how_many, language_name
 
 
 def methods_paragraph(
@@ -18,7 +18,7 @@ def methods_paragraph(
 ) -> str:
     """`models` gives the hash of the model of each language in the scan."""
     patterns = "; ".join(PATTERNS[name].description.lower() for name in options.patterns)
-    named = ", ".join(f"{name_of(code)} {digest}" for code, digest in sorted(models.items()))
+    named = ", ".join(f"{language_name(code)} {digest}" for code, digest in sorted(models.items()))
     if options.method == "paper":
         method = (
             "by the method of Fedchin, Cooperman, Chaudhuri and Dexter (2025): the log ratio of "
@@ -37,9 +37,7 @@ def methods_paragraph(
     return (
         f"We searched {corpus} ({lines:,} lines) with Acrostica {__version__} (models: {named}), "
         f"reading: {patterns}. Each run of letters was scored {method}. {reading} scores "
-        f"{score:.1f}. The same search was made of decoys, in which the letters change places "
-        "with others nearby while the layout stays; above the best twenty decoys their count is "
-        f"extrapolated exponentially. On that basis chance alone would give about "
-        f"{expected_by_chance:.2g} results as good in this search. This measures evidence "
+        f"{score:.1f}. The same search was made of decoys. {DECOYS} On that basis chance alone "
+        f"would give {how_many(expected_by_chance)} results as good. This measures evidence "
         "against chance; it is not the probability that the author intended the acrostic."
     )

@@ -6,6 +6,9 @@ from typing import NamedTuple
 
 from detection.publishing.markup import Element, element, serialise
 
+# The roundest first; the others are drawn where there is room.
+TICKS = (0, 10, -10, 100, 50, 20, 5, -5, 1000, 500, 200, 30, 15, -15, 70, *range(-20, 20))
+
 
 class Spot(NamedTuple):
     line: int
@@ -40,11 +43,12 @@ def chance_plot(curve: Sequence[Sequence[float]], score: float | None = None) ->
         at = y(10.0**power)
         parts.append(element("path", d=f"M{left} {at:.1f}H{right}", class_="grid"))
         parts.append(element("text", f"{10**power:,}", x=left - 6, y=at + 4, text_anchor="end"))
-    last = -math.inf
-    for tick in (-10, -5, 0, 5, 10, 15, 20, 30, 50, 70, 100, 200, 500, 1000):
-        if low <= tick <= high and x(tick) - last > 30:
-            last = x(tick)
-            parts.append(element("text", str(tick), x=last, y=bottom + 17, text_anchor="middle"))
+    ticks: list[int] = []
+    for tick in TICKS:
+        if low <= tick <= high and all(abs(x(tick) - x(other)) > 36 for other in ticks):
+            ticks.append(tick)
+            label = str(tick).replace("-", "−")
+            parts.append(element("text", label, x=x(tick), y=bottom + 17, text_anchor="middle"))
     parts.append(element("text", "score", x=(left + right) / 2, y=height - 6, text_anchor="middle"))
     for column, name, label in ((2, "decoys", "by chance"), (1, "results", "found")):
         points = [(x(row[0]), y(row[column])) for row in rows]

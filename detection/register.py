@@ -21,6 +21,7 @@ COLUMNS = {
 ACROSTID = "AcrostID (Fedchin, Cooperman, Chaudhuri and Dexter)"
 LONGEST_CELL = 2000
 SHORTEST_PART = 4  # letters that a finding and a claim must share, unless they are equal
+NUMBER_OR_INITIAL = re.compile(r"\d+|[iuxlc]+|..?")  # as folded, so with u for v
 DISTINCTIVE = 12  # a reading this long is the same acrostic wherever it is printed
 
 
@@ -107,13 +108,22 @@ def _runs(letters: str) -> set[str]:
 
 def _same_place(entry: Entry, found: Sighting) -> bool:
     if entry.work:
-        names = _words(entry.work)
         # The claim may shorten a title, but two pages or chapters of one book are not one place.
-        named = bool(names) and any(names <= _words(name) for name in (found.title, found.document))
+        named = _names(entry.work, found.title) or _names(entry.work, found.document)
     else:
-        named = bool(_words(entry.author)) and _words(entry.author) <= _words(found.author)
+        named = _names(entry.author, found.author)
     return named and _near(
         entry.citation, locus(found.citation, found.title), len(found.folded) + len(entry.acrostic)
+    )
+
+
+def _names(claimed: str, name: str) -> bool:
+    """Whether it has each of the claim's words, which may be cut short: Aen., Vergil(ius)."""
+    words, full = _words(claimed), _words(name)
+    return bool(words) and all(
+        word in full
+        or (not NUMBER_OR_INITIAL.fullmatch(word) and any(w.startswith(word) for w in full))
+        for word in words
     )
 
 
@@ -133,4 +143,6 @@ def _near(claimed: str, found: str, slack: int) -> bool:
     )
     if not ours or len(ours) != len(theirs):
         return True
-    return ours[:-1] == theirs[:-1] and abs(ours[-1] - theirs[-1]) <= slack
+    # A spreadsheet takes 9.510 for a number, and saves it as 9.51.
+    scales = (1, 10, 100, 1000) if re.fullmatch(r"\d+[.,]\d+", claimed) else (1,)
+    return ours[:-1] == theirs[:-1] and any(abs(ours[-1] - theirs[-1] * n) <= slack for n in scales)

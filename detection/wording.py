@@ -3,6 +3,8 @@
 import math
 import re
 
+from corpora.language import NAMES
+
 # Here, not in detection.patterns, so that showing a list does not load the ranker.
 PATTERN_LABELS = {
     "line": "line initials",
@@ -24,11 +26,19 @@ PATTERN_LABELS = {
 
 # Decoys cannot vouch for finer odds than this.
 RAREST = 0.001
+DECOYS = (
+    "In a decoy the letters change places with others nearby while the layout stays; at scores "
+    "that few decoys reach, their count is extrapolated exponentially."
+)
 
 
 def pattern_label(pattern: str, detail: str = "") -> str:
     label = PATTERN_LABELS.get(pattern, pattern)
     return f"{label}, {detail}" if detail else label
+
+
+def language_name(code: str) -> str:
+    return NAMES.get(code, code)
 
 
 def rounded(number: float) -> str:

@@ -3,7 +3,7 @@ from typing import Any
 
 from django import forms
 
-from acrostica.errors import Refusal
+from corpora.pages.forms import PageForm
 from generation.brief import ENGINES, MOST_CHARACTERS, PATTERNS, Brief, numbers, parse_cells
 
 
@@ -13,7 +13,7 @@ def _text(label: str, help_text: str = "") -> forms.CharField:
     )
 
 
-class BriefForm(forms.Form):
+class BriefForm(PageForm):
     message = forms.CharField(label="Word or message to hide", max_length=1000)
     topic = _text("Topic", "The message, unless you give another.")
     engine = forms.ChoiceField(
@@ -33,8 +33,6 @@ class BriefForm(forms.Form):
     seed = forms.IntegerField(help_text="The same seed repeats a poem.", required=False)
 
     def brief(self) -> Brief:
-        if not self.is_valid():
-            raise Refusal("Please correct the fields marked below.")
         given: dict[str, Any] = self.cleaned_data.copy()
         given["lengths"] = numbers(given["lengths"])
         given["cells"] = parse_cells(given["cells"]) if given["pattern"] == "grid" else []

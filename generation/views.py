@@ -6,6 +6,10 @@ from django.views.decorators.vary import vary_on_headers
 
 from acrostica.errors import Refusal
 from acrostica.queue import workers_alive
+from corpora.pages.forms import submitted
+from detection.acrostic import Cell
+from detection.passages import split
+from detection.wording import pattern_label
 from generation import engines, services
 from generation.brief import numbers
 from generation.forms import BriefForm
@@ -16,23 +20,16 @@ RECENT = 20
 
 @require_http_methods(["GET", "HEAD", "POST"])
 def compose(request: HttpRequest) -> HttpResponse:
-    form = BriefForm(request.POST if request.method == "POST" else None)
-    if form.is_bound:
-        try:
+    if (form := BriefForm(**submitted(request))).is_valid():
+        with form.attempt():
             poem = services.request_poem(owner=request.user, brief=form.brief())
             return redirect("generation:poem", poem.pk)
-        except Refusal as refusal:
-            form.add_error(None, str(refusal))
-    return _page(request, form, {}, status=400 if form.is_bound else 200)
+    return _page(request, form, {})
 
 
 @require_safe
 @vary_on_headers("HX-Request")
 def poem(request: HttpRequest, pk: int) -> HttpResponse:
-    from detection.acrostic import Cell
-    from detection.passages import split
-    from detection.wording import pattern_label
-
     poem = get_object_or_404(Poem, pk=pk, owner=request.user)
     brief = poem.asked
     # While it is being written, the page asks again and again for the lines that it lacks.
@@ -68,11 +65,11 @@ def delete(request: HttpRequest, pk: int) -> HttpResponse:
     return redirect("generation:compose")
 
 
-def _page(request: HttpRequest, form: BriefForm, context: dict, status: int = 200) -> HttpResponse:
+def _page(request: HttpRequest, form: BriefForm, context: dict) -> HttpResponse:
     context |= {
         "form": form,
         "installed": engines.installed(),
         "install": engines.INSTALL,
         "recent": Poem.objects.filter(owner=request.user).order_by("-pk")[:RECENT],
     }
-    return render(request, "generation/compose.html", context, status=status)
+    return render(request, "generation/compose.html", context, status=form.status)

@@ -7,7 +7,10 @@ from django.contrib.auth import get_user_model
 from django.db import transaction
 
 from acrostica.errors import Refusal
+from corpora.language import NAMES
 from corpora.models import Visibility
+
+LANGUAGES = sorted(NAMES.items(), key=lambda language: language[1])
 
 
 class PageForm(forms.Form):
@@ -58,14 +61,7 @@ class TextsForm(PageForm):
         max_length=2000,
         help_text="Of a work, an author or a category.",
     )
-    language = forms.CharField(
-        required=False,
-        max_length=3,
-        help_text="A code such as la, grc, en or fr. Leave it empty to have each work's detected.",
-    )
-
-    def clean_language(self) -> str:
-        return self.cleaned_data["language"].lower()
+    language = forms.ChoiceField(required=False, choices=[("", "Detect each work's"), *LANGUAGES])
 
     def clean(self) -> None:
         given = self.cleaned_data
@@ -83,7 +79,13 @@ class CorpusForm(PageForm):
     name = forms.CharField(max_length=200)
     description = forms.CharField(required=False, widget=forms.Textarea({"rows": 3}))
     licence = forms.CharField(
-        max_length=200, required=False, help_text="For the works that state none of their own."
+        max_length=200,
+        required=False,
+        help_text="For the works that state none of their own. Releases quote only texts under an "
+        "open one, such as Public domain or CC BY-SA.",
+    )
+    generated = forms.BooleanField(
+        label="Its texts were written by a model, and must stay out of releases", required=False
     )
     visibility = forms.ChoiceField(
         label="Who may read it",

@@ -1,17 +1,9 @@
 import re
-from functools import cache
 
 from django import forms
 
-from corpora.pages.forms import PageForm
-from detection import languages
+from corpora.pages.forms import LANGUAGES, PageForm
 from detection.options import ScanOptions
-
-
-@cache
-def language_choices() -> list[tuple[str, str]]:
-    codes = sorted(languages.shipped(), key=languages.name_of)
-    return [(code, languages.name_of(code)) for code in codes]
 
 
 def described_patterns() -> list[tuple[str, str]]:
@@ -24,9 +16,7 @@ class PoemForm(PageForm):
     poem = forms.CharField(
         strip=False, widget=forms.Textarea({"rows": 16, "spellcheck": "false", "autofocus": True})
     )
-    language = forms.ChoiceField(
-        required=False, choices=lambda: [("", "Detect"), *language_choices()]
-    )
+    language = forms.ChoiceField(required=False, choices=[("", "Detect"), *LANGUAGES])
     title = forms.CharField(max_length=200, required=False)
     author = forms.CharField(max_length=200, required=False)
 
@@ -40,7 +30,7 @@ class ScanForm(PageForm):
     language = forms.ChoiceField(
         label="Language of the hidden words",
         required=False,
-        choices=lambda: [("", "Each work's own"), *language_choices()],
+        choices=[("", "Each work's own"), *LANGUAGES],
     )
     words = forms.CharField(
         label="Your own words",

@@ -13,11 +13,11 @@ from acrostica.errors import Refusal
 from corpora.models import Corpus, Import, Work
 from corpora.models.run import ACTIVE
 from corpora.pages.corpora import page_of
+from corpora.pages.forms import LANGUAGES
 from detection.acrostic import Cell
 from detection.downloads import list_file, whole_number
 from detection.filters import CandidateFilter
 from detection.models import Candidate, Finding, Note, Scan
-from detection.pages.forms import language_choices
 from detection.paging import best_first
 from detection.passages import quote
 from detection.services import exports
@@ -130,7 +130,7 @@ def ranking(request: HttpRequest) -> HttpResponse:
         "refined": set(query) - {*PLACE, "q", "author", "title", "corpus", "scan", "work"},
         "corpora": chosen.corpora.items(),
         "several": len(chosen.corpora) > 1,
-        "languages": language_choices,
+        "languages": LANGUAGES,
         "patterns": PATTERN_LABELS.items(),
         "verdicts": chosen.filters["verdict"].extra["choices"],
     }

@@ -23,7 +23,7 @@ def try_poem(request: HttpRequest) -> HttpResponse:
             if "keep" in request.POST:
                 kept = trials.keep_poem(user=request.user, **given)
                 messages.success(
-                    request, f"Kept in your corpus “{trials.KEPT}”, which is being scanned."
+                    request, f"Kept in your corpus “{kept.corpus}”, which is being scanned."
                 )
                 return redirect("detection:reader", kept.pk)
             work, ranking = trials.try_poem(poem=given["poem"], language=given["language"])

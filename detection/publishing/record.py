@@ -33,10 +33,16 @@ class Record:
     @property
     def place(self) -> str:
         """Such as: Aeneid, 7.601–604. Line numbers count within a document, so it is named."""
+        return ", ".join(filter(None, [self.titles, self.range]))
+
+    @property
+    def titles(self) -> str:
         within = self.document.startswith(self.title)
-        names = [self.document] if within else [self.title, self.document]
-        lines = line_range(locus(self.citation, self.title), locus(self.last_citation, self.title))
-        return ", ".join(filter(None, [*names, lines]))
+        return ", ".join(filter(None, [self.document] if within else [self.title, self.document]))
+
+    @property
+    def range(self) -> str:
+        return line_range(locus(self.citation, self.title), locus(self.last_citation, self.title))
 
     @property
     def source(self) -> str:

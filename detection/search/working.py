@@ -4,17 +4,14 @@ import math
 from typing import Any
 
 from acrostica import __version__
-from detection.languages import name_of
 from detection.languages.letters import capitals
 from detection.search.concordance import Concordance, Tally
 from detection.search.query import ANY, GAP, WIDEST_GAP
-from detection.wording import how_many, pattern_label, rounded
+from detection.wording import DECOYS, how_many, language_name, pattern_label, rounded
 
 ANY_WORD = (
     " For the chance of any word as good, each hit was scored as the ranker scores any run of "
-    "letters, and decoys of the same texts were ranked in the same patterns. In a decoy the "
-    "letters change places with others nearby while the layout stays; above the best dozen decoys "
-    "their count is extrapolated exponentially."
+    f"letters, and decoys of the same texts were ranked in the same patterns. {DECOYS}"
 )
 
 
@@ -50,7 +47,7 @@ def to_json(tally: Tally) -> dict[str, Any]:
 
 
 def heading(tally: Tally) -> str:
-    return f"{name_of(tally.language)}, {pattern_label(tally.pattern)}"
+    return f"{language_name(tally.language)}, {pattern_label(tally.pattern)}"
 
 
 def working(tally: Tally) -> str:

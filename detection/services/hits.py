@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from django.db import transaction
 
 from acrostica.errors import Refusal
 from corpora import work as text
@@ -17,8 +16,7 @@ from detection.search import working
 from detection.search.concordance import Concordance
 from detection.search.query import ANY, GAP, Query
 from detection.search.quoting import Quoted, quote_hit
-from detection.services.findings import record_finding
-from detection.services.notebook import set_star
+from detection.services import notebook
 from detection.services.search import address_of
 
 if TYPE_CHECKING:
@@ -106,10 +104,6 @@ def open_hit(*, work: Work, query: Query, at: str) -> OpenHit:
     return OpenHit(work, whole, concordance, quoted, acrostic, scan)
 
 
-@transaction.atomic
 def record_hit(*, hit: OpenHit, user: Any, reading: str = "") -> Finding:
     acrostic = replace(hit.acrostic, reading=reading or hit.reading)
-    finding = record_finding(work=hit.work, acrostic=acrostic, user=user)
-    if finding.recorded_by != user:  # someone was there first; it still belongs in her notebook
-        set_star(finding=finding, scholar=user, starred=True)
-    return finding
+    return notebook.record(work=hit.work, acrostic=acrostic, scholar=user)

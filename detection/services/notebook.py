@@ -1,11 +1,16 @@
-"""A scholar's stars and notes."""
+"""A scholar's stars, notes and own findings."""
 
 from typing import Any
 
+from django.db import transaction
 from django.db.models import Q, QuerySet
 
 from acrostica.errors import Refusal
+from corpora.models import Work
+from detection.acrostic import Acrostic
 from detection.models import Finding, Note, Star
+from detection.services.findings import record_finding
+from detection.services.titles import retitle
 
 
 def set_star(*, finding: Finding, scholar: Any, starred: bool) -> None:
@@ -35,3 +40,14 @@ def notebook(scholar: Any) -> QuerySet:
     )
     hers = Q(pk__in=marked) | Q(by_hand=True, recorded_by=scholar)
     return Finding.objects.visible_to(scholar).filter(hers).order_by("-created", "pk")
+
+
+@transaction.atomic
+def record(*, work: Work, acrostic: Acrostic, scholar: Any) -> Finding:
+    """Keep an acrostic that she has picked out herself."""
+    finding = record_finding(work=work, acrostic=acrostic, user=scholar)
+    retitle(Work.objects.filter(pk=work.pk))
+    if finding.recorded_by != scholar:  # someone was there first; it still belongs in her notebook
+        set_star(finding=finding, scholar=scholar, starred=True)
+    finding.refresh_from_db()
+    return finding

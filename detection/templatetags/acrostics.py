@@ -7,7 +7,7 @@ from typing import Any
 from django import template
 from django.utils.safestring import SafeString
 
-from detection import languages, wording
+from detection import wording
 from detection.passages import MarkedLine
 
 register = template.Library()
@@ -16,7 +16,7 @@ for function in (wording.by_chance, wording.odds, wording.how_many, wording.stre
 register.filter(wording.pattern_label)
 register.filter(wording.locus)
 register.filter(wording.line_number)
-register.filter("language_name", lambda code: languages.name_of(code) if code else "")
+register.filter("language_name", wording.language_name)
 
 
 @register.filter

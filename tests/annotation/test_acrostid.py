@@ -56,6 +56,13 @@ def test_rows_are_imported_located_and_released_with_credit(crew, corpus, api_fo
     assert b"MIT License" in release_file(made, "ACROSTID-LICENSE.txt")
 
 
+def test_a_row_added_above_changes_no_other(crew, api_for):
+    for labels in (LABELS, LABELS.replace("page\n", "page\nm\tanne\tTo Anne\n")):
+        upload(api_for(crew.curator), crew, en=labels)
+        made = create_release(team=crew.team, curator=crew.curator)
+    assert made.counts["change"] == {"added": 1}
+
+
 @pytest.mark.parametrize(
     ("files", "cause"),
     [

@@ -41,6 +41,16 @@ def test_a_hit_becomes_a_finding_that_can_be_cited(corpus, user, client_for):
     assert client.get(f"{finding}figure.svg").status_code == 200
 
 
+def test_a_recorded_hit_is_cited_by_the_corrected_title(corpus, user, client_for):
+    client, work = client_for(user), corpus.works.get(title="two")
+    client.post(f"/works/{work.pk}/edit/", {"title": "Album Verses"})
+    address = unescape(
+        re.search(r'href="(/works/\d+/hit/[^"]+)', client.get("/search/?q=roth").text)[1]
+    )
+    finding = client.post(address, {"reading": "Roth"}).url
+    assert "in Album Verses, lines" in client.get(f"{finding}citation.txt").text
+
+
 def test_the_api_gives_both_chances_and_agrees_with_the_scan(corpus, user, api_for):
     api = api_for(user)
     answer = api.get("/api/v1/search/?q=Margaret").json()
