@@ -17,7 +17,7 @@ from corpora.source import Report, Source
 from corpora.work import Work
 
 # Raise it whenever a reader would give other lines for the same source.
-READER_VERSION = 1
+READER_VERSION = 2
 
 BATCH = 5 << 20  # bytes of text that a worker takes at a time
 

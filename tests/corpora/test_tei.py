@@ -60,6 +60,19 @@ def of_text(work, field):
         ("<app><rdg>Cold</rdg></app>Rain", "Rain"),
         ("<app><rdgGrp><lem>Rain</lem></rdgGrp><rdgGrp><lem>Hail</lem></rdgGrp></app>", "Rain"),
         ("<choice>\n<sic>P</sic>\n<corr>R</corr>\n</choice>ain", "Rain"),
+        (
+            "<sic>Pain</sic><corr>Rain</corr> on <abbr>St</abbr><expan>Saint</expan>",
+            "Rain on Saint",
+        ),
+        ("<placeName><reg>Athens [23, 37]</reg>Rain</placeName>", "Rain"),
+        ("<ref target='#n'><hi>b</hi></ref>Rain<ref target='#m'>(12)</ref>", "Rain"),
+        ("<ref target='#n'>I</ref> rain on <ref target='#p'>12</ref>", "I rain on 12"),
+        ("<hi rend='small superscript'>c</hi> Rain on y<hi rend='sup'>e</hi>", "Rain on ye"),
+        ("<num type='line'>xv</num> <seg type='lineNumber'>v</seg>Rain", "Rain"),
+        ("<num>5</num> Rain for <num>40</num> days", "Rain for 40 days"),
+        ("<hi rend='speaker'>Ann.</hi> <seg type='stage'>Aside</seg> Rain", "Rain"),
+        ("Rain<lb rend='hyphen'/>fall<lb type='inWord'/>s&#160;<hi>&#160;on</hi>", "Rainfalls on"),
+        ("<w>l'</w><w>eau</w><w part='I'>un</w> <w part='F'>ie</w>", "l'eau unie"),
         ("<choice><unclear>Rain</unclear><unclear>Pain</unclear></choice>", "Rain"),
         ("<expan><abbr>R<am>.</am></abbr><ex>ain</ex></expan>", "Rain"),
         ("<subst> <del>Hail</del> <add>Rain</add> </subst>", "Rain"),
@@ -102,6 +115,8 @@ def test_variants_stand_beside_their_line(read):
         "<l>One</l><l>“<del>Two</del>”<note>Spurious</note></l><l>Three</l>",
         "<l>One</l><surplus><l>Two</l></surplus><l>Three</l>",
         "<l>One</l><note>vulg. <l n='2'><del>Two</del></l></note><l>Three</l>",
+        "<l>One<delSpan spanTo='#e'/></l><l>Two<anchor xml:id='e'/></l><l>Three</l>",
+        "<delSpan spanTo='#nowhere'/><l>One</l><l rend='del'>Two</l><l>Three</l>",
         "<p><lb/>One <lb/><del>Two</del> <lb/>Three</p>",
     ],
 )
@@ -112,8 +127,11 @@ def test_a_deleted_line_is_kept_and_marked(read, markup):
 
 
 def test_an_edition_brackets_the_words_that_its_editor_doubts(read):
-    work = read("<div type='edition'><l><del>Cold</del> rain</l><l><del>D</del>rain</l></div>")
+    work = read(
+        "<div type='edition'><l><del>Cold</del> <q>rain</q></l><l><del>D</del>rain</l></div>"
+    )
     assert texts(work) == ["[Cold] rain", "rain"]
+    assert work.lines()[0].marks == Mark.NONE
 
 
 def test_only_a_lone_initial_is_set_off(read):
@@ -182,6 +200,31 @@ def test_prose(read):
     assert texts(work, Kind.PARAGRAPH) == ["I left it here.", "A lantern.", (long * 2).strip()]
 
 
+@pytest.mark.parametrize(
+    ("markup", "paragraphs"),
+    [
+        ("<sp><p>I left</p><stage>coughs</stage><p>it.</p></sp>", ["I left it."]),
+        ("<p part='I'>I left</p><pb/><p part='F'>it.</p>", ["I left it."]),
+        ("<sp><p>I left.</p><stage>coughs</stage><p>It.</p></sp>", ["I left.", "It."]),
+        ("<sp><p>I left</p></sp><sp><stage>coughs</stage><p>It.</p></sp>", ["I left", "It."]),
+    ],
+)
+def test_an_interrupted_paragraph_is_one(read, markup, paragraphs):
+    assert texts(read(markup)) == paragraphs
+
+
+@pytest.mark.parametrize(
+    "markup",
+    [
+        "<p>He sang <quote rend='verse'>Ash<lb/>elm</quote> and left.</p>",
+        "<p rend='poem'>Ash</p><p rend='poem'>elm</p><div type='footnote'><l>No</l></div>",
+        "<ab><seg type='line'>Ash</seg><seg type='line'>elm</seg></ab>",
+    ],
+)
+def test_verse_that_an_attribute_marks(read, markup):
+    assert texts(read(f"{markup}<l>Fir</l>"), Kind.VERSE) == ["Ash", "elm", "Fir"]
+
+
 def test_verse_without_line_elements(read):
     lines = ["The tide is out,", "the boats lie over", "and gulls walk,", "slow,", "in the mud."]
     assert texts(read(f"<p>{'<lb/>'.join(lines)}</p>"), Kind.VERSE) == lines
@@ -235,6 +278,8 @@ ACTS = "<div type='act'><l>A</l></div><div type='act'><div type='scene'>{}</div>
         ("<div type='poem'><head>Noon</head><l>A</l></div>" * 2, "", "Songs, Noon 1"),
         ("<div n='1'><pb n='17'/><p>A.</p></div>", "", "Songs, p. 17"),
         ("<div type='chapter' n='3'><p>A.</p><p>B.</p></div>", "", "Songs 3 ¶2"),
+        ("<div type='chapter' n='3'><p>A<lb/>b.</p></div>", units("chapter"), "Songs 3, line 2"),
+        ("<l>A</l><l n='8'>B</l><l>C</l>", "", "Songs 9"),
         ("<p>A.</p><milestone unit='section' n='4'/><p>B.</p>", units("section"), "Songs 4"),
     ],
 )
@@ -291,6 +336,8 @@ def test_foreign_lines(read):
 def test_beta_code(read):
     work = read(r"<l>*)axilh=os mh=nin a)/eide, qea/s</l><l>e)s<hi>t</hi>i\ &amp; tw=|</l>")
     assert (texts(work), work.language) == (["Ἀχιλῆος μῆνιν ἄειδε, θεάς", "ἐστὶ & τῷ"], "grc")
+    odd = read(r"<l xml:lang='grc'>*(/|ADHS1 D' E)/S2: DAI/+ZW (PRO\S) *</l>")
+    assert texts(odd) == ["ᾍδης δ’ ἔς· δαΐζω (πρὸς) *"]
     quoted = read("<p>dixit <foreign lang='greek'>lo/gos</foreign> (vel a/b).</p>")
     assert texts(quoted) == ["dixit λόγος (vel a/b)."]
 

@@ -3,17 +3,19 @@
 from collections.abc import Iterator
 from itertools import islice
 
-from corpora.formats.tei.parsing import Element, name_of
+from corpora.formats.tei.parsing import XML, Element, name_of
 from corpora.formats.tei.vocabulary import ELEMENTS, Role
 
 Readings = list[tuple[str, str]]  # each with its witnesses
 
 _EDITED = ("corr", "reg", "expan", "ex", "supplied")
-_EDITED_ATTRIBUTE = {"sic": "corr", "orig": "reg", "abbr": "expan"}  # P4 has no `choice`
+_EDITED_FORM = {"sic": "corr", "orig": "reg", "abbr": "expan"}
 _DELETIONS = ELEMENTS[Role.DELETION].split()
 _UNREAD = {*ELEMENTS[Role.OMITTED].split(), *ELEMENTS[Role.ASIDE].split()}
-_LINE_EDGES = {"lb", *" ".join(v for role, v in ELEMENTS.items() if role >= Role.DIVISION).split()}
+_BLOCKS = [names for role, names in ELEMENTS.items() if Role.DIVISION <= role <= Role.MATTER]
+_LINE_EDGES = {"lb", *" ".join(_BLOCKS).split()}
 _LINES = [f"{{*}}{name}" for name in ("l", "p", "ab")]
+_UNSETTLED = ["app", "choice", "delSpan", "figure", *_DELETIONS, *_EDITED_FORM.values()]
 _NEAR = 16  # elements to look through for a neighbouring word
 
 
@@ -23,13 +25,9 @@ def settle(text: Element, *, critical: bool) -> dict[bytes, Readings]:
     In a `critical` edition a deletion is the editor's doubt, not the author's second thought.
     """
     found: dict[bytes, Readings] = {}
-    names = [
-        "app",
-        "choice",
-        "figure",
-        *_DELETIONS,
-        *(() if text.tag[0] == "{" else _EDITED_ATTRIBUTE),
-    ]
+    spans = False
+    # P4 has no namespace, and gives the edited form in an attribute.
+    names = _UNSETTLED if text.tag[0] == "{" else [*_UNSETTLED, *_EDITED_FORM]
     # Backwards, so that an inner choice is settled before an outer one quotes it.
     for element in reversed(list(text.iter(*(f"{{*}}{name}" for name in names)))):
         name = name_of(element)
@@ -41,9 +39,14 @@ def settle(text: Element, *, critical: bool) -> dict[bytes, Readings]:
             if next(element.iter("{*}l"), None) is not None:  # an emblem's verses
                 element.tag = "quote"
             continue
+        elif name == "delSpan":
+            spans = True
+            continue
         elif name in _DELETIONS:
             readings = _settle_deletion(element, critical and name != "surplus")
-        elif edited := element.get(_EDITED_ATTRIBUTE[name]):
+        elif name not in _EDITED_FORM:
+            element, readings = _settle_pair(element, name)
+        elif edited := element.get(_EDITED_FORM[name]):
             readings = _replace(element, edited)
         else:
             continue
@@ -51,6 +54,8 @@ def settle(text: Element, *, critical: bool) -> dict[bytes, Readings]:
             key = b"~%d" % len(found)
             element.set("n", key)
             found[key] = readings
+    if spans:
+        _strike_spans(text)
     return found
 
 
@@ -114,6 +119,32 @@ def _settle_choice(choice: Element) -> Readings:
     return [(words(branch), name) for name, branch in ranked if name not in _UNREAD]
 
 
+def _settle_pair(edited: Element, name: str) -> tuple[Element, Readings]:
+    """Some editions put the original just before the edited form, with no `choice` around them."""
+    parent, original = edited.getparent(), edited.getprevious()
+    assert parent is not None
+    if parent.tag.endswith("choice"):
+        return edited, []
+    if original is not None and not original.tail and _EDITED_FORM.get(name_of(original)) == name:
+        return original, _replace(original, "")
+    # Perseus puts a gazetteer's entry inside a name, before the author's word.
+    if name == "reg" and parent.tag.lower().endswith("name") and words(parent) != words(edited):
+        edited.clear(keep_tail=True)
+    return edited, []
+
+
+def _strike_spans(text: Element) -> None:
+    """Mark the lines that begin between a `delSpan` and the element that it points to."""
+    present = {f"#{name}" for name in text.xpath(".//@xml:id")}
+    ends: set[str | None] = set()
+    for element in text.iter():
+        ends.discard(f"#{element.get(f'{XML}id')}")
+        if name_of(element) == "delSpan" and element.get("spanTo") in present:
+            ends.add(element.get("spanTo"))
+        elif ends and name_of(element) == "l":
+            element.set("rend", "deleted")
+
+
 def _settle_deletion(deletion: Element, bracket: bool) -> Readings:
     parent = deletion.getparent()
     assert parent is not None
@@ -138,6 +169,7 @@ def _settle_deletion(deletion: Element, bracket: bool) -> Readings:
     if next(deletion.iter(*_LINES, "{*}lb"), None) is not None:
         return []
     if bracket and not (left[-1:].isalpha() or right[:1].isalpha()):
+        deletion.tag = "seg"  # the line as a whole stands
         deletion.text = "[" + (deletion.text or "").lstrip()
         deletion.tail = "]" + (deletion.tail or "")
         return []

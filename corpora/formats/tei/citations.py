@@ -6,6 +6,7 @@ from html import unescape
 
 import numpy as np
 
+from acrostica.compiled import kernel
 from corpora.formats.tei.layout import Layout
 from corpora.formats.tei.tags import Table
 from corpora.formats.tei.vocabulary import Role, Unit
@@ -15,8 +16,8 @@ _SUBTITLE = re.compile(r"(?<=\w{4})[.:;,] | [:(\[]")
 _NUMERALS = np.array(["", *map(str, range(2000))], object)  # that of n is at n + 1
 # Plain numbers, which compare faster in the loop over landmarks.
 _DIVISION, _GROUP, _PAGE_BREAK = map(int, (Role.DIVISION, Role.LINE_GROUP, Role.PAGE_BREAK))
-_TITLE_PAGE, _SECTION, _POEM, _PASSAGE = map(
-    int, (Unit.TITLE_PAGE, Unit.SECTION, Unit.POEM, Unit.PASSAGE)
+_TITLE_PAGE, _SECTION, _POEM, _STANZA, _PASSAGE, _WRAPPER = map(
+    int, (Unit.TITLE_PAGE, Unit.SECTION, Unit.POEM, Unit.STANZA, Unit.PASSAGE, Unit.WRAPPER)
 )
 
 
@@ -40,11 +41,8 @@ def cite(xml: bytes, tags: Table, layout: Layout, title: str, units: set[str]) -
 
     # Verse is always cited by line, and so is prose whose lines or paragraphs have numbers.
     counted = np.flatnonzero(labelled | (lines["kind"] == Kind.VERSE))
-    numbers = _count_on(np.where(labelled, lines["number"], -1)[counted], scope[counted])
-    numerals = _NUMERALS[np.minimum(numbers + 1, len(_NUMERALS) - 1)]
-    large = numbers >= len(_NUMERALS) - 2
-    numerals[large] = list(map(str, numbers[large].tolist()))
-    citations[counted] = np.array(stems, object)[at[counted]] + numerals
+    numbers = _count_on(np.where(labelled, lines["number"], np.int64(-1))[counted], scope[counted])
+    citations[counted] = np.array(stems, object)[at[counted]] + _numerals(numbers)
     odd = np.flatnonzero(labelled & (lines["number"] < 0))
     for line, place, start, end in np.column_stack(
         [odd, at[odd], n_starts[odd], n_ends[odd]]
@@ -57,11 +55,11 @@ def cite(xml: bytes, tags: Table, layout: Layout, title: str, units: set[str]) -
     if paged.any():
         on_page = [f"{r}, p. {page}" for r, page in zip(references, pages, strict=True)]
         citations[paged] = np.array(on_page, object)[at[paged]]
-    rest = np.flatnonzero(prose & ~paged)
-    ordinals = _count_on(np.full(len(rest), -1), scope[rest])
-    later = ordinals > 1
-    for line, ordinal in zip(rest[later].tolist(), ordinals[later].tolist(), strict=True):
-        citations[line] += f" ¶{ordinal}"
+    if len(rest := np.flatnonzero(prose & ~paged)):
+        ordinals = _count_on(np.full(len(rest), -1), scope[rest])
+        later = rest[ordinals > 1]
+        signs = np.where(lines["kind"][later] == Kind.PRINTED, ", line ", " ¶").astype(object)
+        citations[later] += signs + _numerals(ordinals[ordinals > 1])
     return citations.tolist()
 
 
@@ -72,33 +70,46 @@ def shorten(title: str) -> str:
     return title if len(title) <= 40 else title[:36].rsplit(" ", 1)[0] + "…"
 
 
+def _numerals(numbers: Table) -> Table:
+    numerals = _NUMERALS[np.minimum(numbers + 1, len(_NUMERALS) - 1)]
+    large = numbers >= len(_NUMERALS) - 2
+    numerals[large] = list(map(str, numbers[large].tolist()))
+    return numerals
+
+
 def _value(xml: bytes, start: int, end: int) -> str:
     value = xml[start:end].decode()
     return unescape(value) if "&" in value else value
 
 
+@kernel
 def _count_on(stated: Table, scope: Table) -> Table:
     """Number lines from the last that states its number, else back from the next, else from 1."""
-    index = np.arange(len(stated))
-    first = np.diff(scope, prepend=-1) != 0
-    anchor = np.maximum.accumulate(np.where(first | (stated >= 0), index, 0))
-    numbers = np.where(stated >= 0, stated, 1)[anchor] + index - anchor
-    following = np.minimum.accumulate(np.where(stated >= 0, index, len(index) - 1)[::-1])[::-1]
-    backwards = stated[following] - (following - index)
-    fits = (stated[anchor] < 0) & (scope[following] == scope) & (backwards > numbers)
-    return np.where(fits, backwards, numbers)
+    numbers = np.empty(len(stated), np.int64)
+    first, anchored = 0, False
+    for line in range(len(stated)):
+        if scope[line] != scope[first]:
+            first, anchored = line, False
+        if stated[line] < 0:
+            numbers[line] = numbers[line - 1] + 1 if line > first else 1
+            continue
+        numbers[line] = stated[line]
+        for earlier in range(line if anchored else first, line):
+            numbers[earlier] = max(numbers[earlier], stated[line] - line + earlier)
+        anchored = True
+    return numbers
 
 
 def _places(
     xml: bytes, tags: Table, layout: Layout, title: str, units: set[str], by_page: bool
 ) -> list[Place]:
     role = tags["role"]
-    rows = np.flatnonzero((role >= Role.PAGE_BREAK) & (role <= Role.LINE_GROUP))
+    rows = np.flatnonzero((role >= _PAGE_BREAK) & (role <= _GROUP))
     openers = tags.take(tags["opener"][rows])
     role, unit, opens = openers["role"], openers["unit"], openers["opener"] == rows
     signpost = (role == Role.MILESTONE) & ((unit == _SECTION) | (unit == _PASSAGE))
     wanted = (
-        ((role == _DIVISION) & (unit != Unit.WRAPPER) & (unit != Unit.STANZA))
+        ((role == _DIVISION) & (unit != _WRAPPER) & (unit != _STANZA))
         | ((role == _GROUP) & (unit == _POEM))
         | (opens & (openers["n_end"] > 0) & (signpost | (role == _PAGE_BREAK) & by_page))
     )
@@ -108,10 +119,7 @@ def _places(
     headings = np.where(lines["kind"][first_lines] == Kind.HEADING, first_lines, -1)
     by_line_alone = units == {"line"}
     # The only book or poem of a work needs no number, unless it has one.
-    alone = (
-        np.count_nonzero((openers["opener"] == rows) & np.isin(openers["unit"], (_SECTION, _POEM)))
-        == 1
-    )
+    alone = np.count_nonzero((wanted & opens) & ((unit == _SECTION) | (unit == _POEM))) == 1
 
     places = [(0, title, False, 0, "")]
     # For each open division: its reference, whether that is numbered, and its scope.

@@ -6,11 +6,10 @@ from dataclasses import dataclass
 from lxml import etree
 
 from corpora.formats.tei.apparatus import words
-from corpora.formats.tei.parsing import Element, name_of
+from corpora.formats.tei.parsing import XML, Element, name_of
 
 Statements = dict[str, list[Element]]  # by name
 
-XML = "{http://www.w3.org/XML/1998/namespace}"
 _STATEMENTS = """
     availability cRefPattern citeStructure date event idno language licence mapping origDate
     refState state textLang titleStmt

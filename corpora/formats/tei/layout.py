@@ -27,11 +27,13 @@ PIECE = np.dtype(
     align=True,
 )
 GAP_BYTES = np.frombuffer(GAP.encode(), np.uint8)
-AMPERSAND, HASH, SEMICOLON, NEWLINE = b"&#;\n"
+AMPERSAND, HASH, SEMICOLON, COMMA, NEWLINE = b"&#;,\n"
+APOSTROPHES = tuple(map(ord, "'’"))
 CLOSING = tuple(map(ord, ",.;:!?)]’”…·—-"))
 OPENING = tuple(map(ord, "([‘“„¿¡—-"))
 HYPHENS = tuple(map(ord, "-¬\xad‐⸗"))
-BLANKS = tuple(map(ord, "\xa0\u2002\u2003\u2009\u200b\u3000\ufeff"))
+NO_BREAK_SPACE = 0xA0
+BLANKS = tuple(map(ord, "\u2002\u2003\u2009\u200b\u3000\ufeff"))
 
 
 class Layout(NamedTuple):
@@ -131,11 +133,27 @@ def _copy(xml: Bytes, at: int, end: int, text: Bytes, size: int) -> tuple[int, b
             byte = 38 if name == 97 else 60 if name == 108 else 62 if name == 103 else SPACE
             while xml[at - 1] != SEMICOLON:
                 at += 1
+        elif byte == 0xC2 and xml[at] == NO_BREAK_SPACE:
+            byte, at = SPACE, at + 1
         # Without a branch, which would be mispredicted at every word.
         text[size] = max(byte, SPACE)
         size += (byte > SPACE) | (not blank)
         blank = byte <= SPACE
     return size - blank, blank
+
+
+@inlined
+def _resumes(tags: Table, row: int, piece: Any, text: Bytes) -> bool:
+    """Whether a paragraph is the rest of the last, which a page or a stage direction cut short."""
+    tag = tags[row]
+    if piece.kind != Kind.PARAGRAPH or tag.kind != Kind.PARAGRAPH or tag.breaks:
+        return False
+    if tag.flags & Flag.CONTINUES.value:
+        return True
+    last = _last_character(text, piece.end)[0]
+    directed = tag.flags & Flag.SPOKEN.value and tags[row - 1].role == Role.ASIDE
+    same_speech = tags[tags[tags[piece.tag].block].opener - 1].block == tags[row - 1].block
+    return directed and same_speech and (_is_letter(last) or last == COMMA)
 
 
 @kernel
@@ -161,7 +179,10 @@ def _cut(xml: Bytes, tags: Table, text: Bytes, pieces: Table, offsets: Table) ->
                     before = max(before, Break.POEM.value)
             else:
                 before = max(before, _break_at(opener))
-            if opens and Role.VERSE <= role <= Role.PARAGRAPH:
+            paragraph = opens and role == Role.PARAGRAPH
+            if paragraph and count and before <= Break.STANZA and _resumes(tags, row, piece, text):
+                in_line, space, before = True, True, Break.NONE.value
+            if opens and Role.VERSE <= role <= Role.PARAGRAPH and not in_line:
                 label = row
             if role == Role.VERSE and opens:
                 continues = unfinished or tag.flags & Flag.CONTINUES.value != 0
@@ -184,11 +205,11 @@ def _cut(xml: Bytes, tags: Table, text: Bytes, pieces: Table, offsets: Table) ->
                 if role == Role.PUNCTUATION and in_line:
                     glued |= _last_character(text, size)[0] in OPENING
         elif role == Role.WORD or role == Role.PUNCTUATION:
-            if tag.flags & Flag.JOIN_LEFT.value or (
+            if tag.flags & (Flag.JOIN_LEFT.value | Flag.CONTINUES.value) or (
                 role == Role.PUNCTUATION and _character(xml, tag.start)[0] in CLOSING
             ):
                 glued = True
-            elif after_token:
+            elif after_token and in_line and _last_character(text, size)[0] not in APOSTROPHES:
                 space = True
         elif role == Role.ASIDE or role == Role.SPACE:
             space = True
@@ -229,7 +250,7 @@ def _cut(xml: Bytes, tags: Table, text: Bytes, pieces: Table, offsets: Table) ->
             code, width = _character(xml, at)
             if code == AMPERSAND and xml[at + 1] == HASH:  # a carriage return
                 width = len("&#13;")
-            elif code > SPACE and (in_line or code not in BLANKS):
+            elif code > SPACE and code != NO_BREAK_SPACE and (in_line or code not in BLANKS):
                 break
             at, space = at + width, True
         if at == tag.end and not lost:

@@ -13,6 +13,7 @@ from corpora.formats.tei.vocabulary import GAP
 
 Element: TypeAlias = etree._Element
 
+XML = "{http://www.w3.org/XML/1998/namespace}"
 MAX_TAGS = 12_000_000  # a tree takes about 200 bytes for each
 _REFERENCE = re.compile(rb"&(?!(?:amp|lt|gt|quot|apos);)([A-Za-z_][\w.-]{0,60});")
 _DECLARATION = re.compile(rb"<!ENTITY\s+([\w.-]+)\s+(SYSTEM|PUBLIC)?")

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from acrostica.compiled import inlined, kernel
-from corpora.formats.tei.vocabulary import ELEMENTS, UNITS, Role, Unit
+from corpora.formats.tei.vocabulary import ELEMENTS, STYLES, UNITS, Role, Style, Unit
 from corpora.work import Kind
 
 Bytes = NDArray[np.uint8]
@@ -30,6 +30,7 @@ TAG = np.dtype(
         ("flags", "u2"),
         ("role", "u1"),
         ("unit", "u1"),
+        ("style", "u1"),
         ("kind", "u1"),  # of the lines that a block holds
         # The rest describes the text that follows the tag.
         ("start", "i4"),
@@ -73,14 +74,14 @@ def _lexicon(meanings: dict[Any, str]) -> NDArray[np.int64]:
     return np.array(sorted(pairs), np.int64).T.copy()
 
 
-ROLES, MEANINGS = _lexicon(ELEMENTS), _lexicon(UNITS)
+ROLES, MEANINGS, LOOKS = _lexicon(ELEMENTS), _lexicon(UNITS), _lexicon(STYLES)
 N, LANG, PART, PREV, NEXT, BREAK, JOIN, COPY = map(
     _code, ["n", "lang", "part", "prev", "next", "break", "join", "copyOf"]
 )
 NAMES_UNIT = tuple(map(_code, ["type", "subtype", "unit", "extent", "reason"]))
 NAMES_STYLE = tuple(map(_code, ["rend", "rendition", "style"]))
-NO, IN_WORD, MEDIAL, FINAL, LEFT, RIGHT, BOTH, TEXT_PART = map(
-    _code, ["no", "worddiv", "m", "f", "left", "right", "both", "textpart"]
+NO, MEDIAL, FINAL, LEFT, RIGHT, BOTH, TEXT_PART = map(
+    _code, ["no", "m", "f", "left", "right", "both", "textpart"]
 )
 
 
@@ -127,6 +128,36 @@ def _word(xml: Bytes, start: int, end: int) -> int:
 
 
 @inlined
+def _style(xml: Bytes, at: int, end: int) -> int:
+    style = 0
+    while at < end and not style:
+        start = at
+        while 97 <= xml[at] | 32 <= 122:
+            at += 1
+        style = _look_up(LOOKS, _word(xml, start, at))
+        at += 1
+    return style
+
+
+@inlined
+def _holds_mark(xml: Bytes, at: int) -> bool:
+    """Whether the element whose start tag ends here holds just a number, sign or small letter."""
+    depth, letters, digits, in_tag = 1, 0, 0, False
+    for here in range(at + 1, min(at + 200, len(xml) - 1)):
+        byte = xml[here]
+        if byte == LESS:
+            depth, in_tag = depth + (-1 if xml[here + 1] == SLASH else 1), True
+            if not depth:
+                return letters <= 1 and digits <= 4
+        elif byte == GREATER:
+            depth, in_tag = depth - (xml[here - 1] == SLASH), False
+        elif not in_tag:
+            digits += 48 <= byte <= 57
+            letters += (97 <= byte <= 122) + 2 * (65 <= byte <= 90 or 0xC2 < byte != 0xE2)
+    return False
+
+
+@inlined
 def _read_attributes(xml: Bytes, at: int, tag: Any, meanings: Table) -> int:
     while xml[at] == SPACE:
         name, at = _name(xml, at + 1)
@@ -146,12 +177,13 @@ def _read_attributes(xml: Bytes, at: int, tag: Any, meanings: Table) -> int:
         elif name in NAMES_UNIT:
             word = _word(xml, start, end)
             unit = _look_up(meanings, word)
-            if word == IN_WORD:
+            if unit == Unit.IN_WORD:
                 tag.flags |= Flag.MID_WORD.value
             elif word != TEXT_PART and (tag.unit == Unit.UNKNOWN or unit == Unit.NO_LOSS):
                 tag.unit, tag.unit_start, tag.unit_end = unit, start, end
         elif name in NAMES_STYLE:
             tag.flags |= Flag.STYLED.value
+            tag.style = tag.style or _style(xml, start, end)
         elif name == COPY and tag.role == Role.VERSE:
             tag.role = Role.OMITTED.value
         elif name in (PART, PREV, NEXT, BREAK, JOIN):
@@ -170,8 +202,30 @@ def _read_attributes(xml: Bytes, at: int, tag: Any, meanings: Table) -> int:
 
 
 @inlined
+def _is_apart(xml: Bytes, at: int, tag: Any, block: Any, bare: bool) -> bool:
+    """Whether it is a note's mark or a line's number. `bare`: its line has no text yet."""
+    if xml[at] == SLASH:
+        return False
+    if tag.role == Role.NUMBER:
+        return bare and block.role == Role.VERSE and (tag.unit == Unit.LINE or _holds_mark(xml, at))
+    if tag.role == Role.POINTER:
+        before = at
+        while xml[before] != LESS:
+            before -= 1
+        return (bare or xml[before - 1] > SPACE) and _holds_mark(xml, at)
+    raised = tag.style == Style.RAISED and tag.role in (Role.HIGHLIGHT.value, Role.SEGMENT.value)
+    return raised and bare and block.role < Role.HEAD and _holds_mark(xml, at)
+
+
+@inlined
 def _settle_role(tag: Any, block: Any) -> None:
     """What the element's attributes and surroundings make of it."""
+    if tag.role == Role.SEGMENT and tag.unit == Unit.LINE and block.role != Role.VERSE:
+        tag.role = Role.VERSE.value
+    elif tag.role == Role.QUOTATION and tag.style == Style.VERSE and block.role != Role.VERSE:
+        tag.role = Role.PARAGRAPH.value
+    elif tag.role > Role.MATTER:
+        tag.role = Role.INLINE.value
     role, unit = tag.role, tag.unit
     if role == Role.MILESTONE and unit == Unit.LINE:
         tag.role = Role.LINE_BREAK.value
@@ -187,7 +241,9 @@ def _settle_role(tag: Any, block: Any) -> None:
     elif role == Role.MATTER:
         tag.role = Role.DIVISION.value
         tag.unit = tag.unit_start = tag.unit_end = tag.n_start = tag.n_end = 0
-    elif role == Role.DELETION:
+    elif role == Role.LINE_BREAK and tag.style == Style.HYPHEN:
+        tag.flags |= Flag.MID_WORD.value
+    elif role == Role.DELETION or (role == Role.VERSE and tag.style == Style.STRUCK):
         tag.flags |= Flag.DELETED.value
     elif role == Role.SPEECH:
         tag.flags |= Flag.SPOKEN.value
@@ -196,6 +252,8 @@ def _settle_role(tag: Any, block: Any) -> None:
     if (
         (unit == Unit.PARATEXT and role in (Role.DIVISION.value, Role.ENTRY.value))
         or (unit in (Unit.NOTE_MARK.value, Unit.SPEAKER.value) and role == Role.INLINE)
+        or (unit == Unit.NOTE_MARK and role == Role.DIVISION)
+        or (tag.style == Style.APART and role in (Role.INLINE.value, Role.HIGHLIGHT.value))
         or (unit == Unit.NO_LOSS and role == Role.GAP)
     ):
         tag.role = Role.OMITTED.value
@@ -209,7 +267,7 @@ def _kind(tag: Any, block: Any) -> int:
         return Kind.SPEAKER.value
     if tag.role >= Role.HEAD or tag.flags & Flag.IN_TITLE.value:
         return Kind.HEADING.value
-    if tag.role == Role.PARAGRAPH and block.role == Role.LINE_GROUP:
+    if tag.role == Role.PARAGRAPH and (block.role == Role.LINE_GROUP or tag.style == Style.VERSE):
         return Kind.VERSE.value
     return Kind.PARAGRAPH.value
 
@@ -232,6 +290,7 @@ def _skip_content(xml: Bytes, at: int) -> int:
 def _find_tags(xml: Bytes, tags: Table, roles: Table, meanings: Table) -> int:
     parents = np.zeros(len(tags) + 1, np.int32)
     at = count = depth = 0
+    bare = True
     while at < len(xml):
         closes = xml[at + 1] == SLASH
         if closes:
@@ -244,6 +303,8 @@ def _find_tags(xml: Bytes, tags: Table, roles: Table, meanings: Table) -> int:
             tag.flags, tag.language = parent.flags & INHERITED, parent.language
             at = _read_attributes(xml, at, tag, meanings)
             block = tags[parent.block]
+            if _is_apart(xml, at, tag, block, bare):
+                tag.role = Role.OMITTED.value
             _settle_role(tag, block)
             tag.block = count if tag.role >= Role.DIVISION else parent.block
             tag.kind = _kind(tag, block)
@@ -275,4 +336,5 @@ def _find_tags(xml: Bytes, tags: Table, roles: Table, meanings: Table) -> int:
         if visible or tags[parents[depth]].role != Role.ALTERNATIVES:
             tag.start, tag.end = start, at
         tags[tag.block].length += visible
+        bare = not visible and (bare or tag.role >= Role.DIVISION or tag.role == Role.LINE_BREAK)
     return count

@@ -1,4 +1,7 @@
-"""What TEI's elements, and the words that publishers put in their attributes, mean to a reader."""
+"""What TEI's elements, and the words that publishers put in their attributes, mean to a reader.
+
+Kernels freeze these values; naming acrostica.compiled here makes a change compile them again.
+"""
 
 from enum import IntEnum
 
@@ -31,7 +34,12 @@ class Role(IntEnum):
     CAPTION = 21  # a heading that begins nothing
     LABEL = 22
     SPEAKER = 23
-    MATTER = 24  # becomes a DIVISION that has no name or number
+    # These become one of the above as soon as they are met.
+    MATTER = 24  # a DIVISION that has no name or number
+    POINTER = 25  # may be a note's mark
+    NUMBER = 26  # may be a line's number
+    QUOTATION = 27  # may be verse
+    SEGMENT = 28  # may be a line
 
 
 class Unit(IntEnum):
@@ -50,6 +58,17 @@ class Unit(IntEnum):
     SPEAKER = 10
     NOTE_MARK = 11
     NO_LOSS = 12
+    IN_WORD = 13
+
+
+class Style(IntEnum):
+    """The meaning of a word in a `rend`, `rendition` or `style`."""
+
+    RAISED = 1
+    VERSE = 2
+    STRUCK = 3
+    APART = 4  # what a note, a line's number or a speaker's name is
+    HYPHEN = 5
 
 
 ELEMENTS = {
@@ -87,6 +106,10 @@ ELEMENTS = {
     """,
     Role.LABEL: "label",
     Role.SPEAKER: "speaker",
+    Role.POINTER: "ref",
+    Role.NUMBER: "num",
+    Role.QUOTATION: "q quote",
+    Role.SEGMENT: "seg",
 }
 
 # Compared by their ASCII letters alone, in lower case: "1 line" is "line", "scène" is "scne".
@@ -114,8 +137,19 @@ UNITS = {
     """,
     Unit.TITLE_PAGE: "halftitle imprint titlepage",
     Unit.SPEAKER: "speaker",
-    Unit.NOTE_MARK: "fn footnote note noteanchor noteref",
+    Unit.NOTE_MARK: """
+        fn footnote linenum linenumber note noteanchor noteref stage stagedirection
+    """,
     Unit.NO_LOSS: "blank duplicate insignificant",
+    Unit.IN_WORD: "inword worddiv",
+}
+
+STYLES = {
+    Style.RAISED: "sup super superscript",
+    Style.VERSE: "poem poetry verse",
+    Style.STRUCK: "del deleted",
+    Style.APART: "linenum linenumber speaker stage",
+    Style.HYPHEN: "hyphen",
 }
 
 # Stands in the text for letters that are lost or illegible.

@@ -9,18 +9,12 @@ import numpy as np
 from lxml import etree
 
 from corpora.formats.tei.apparatus import Readings, settle, spell_glyphs
+from corpora.formats.tei.beta_code import decode_beta_code, greek, is_beta_code
 from corpora.formats.tei.citations import cite
-from corpora.formats.tei.header import XML, Header, Statements, gather, language_of, read_header
-from corpora.formats.tei.languages import (
-    choose,
-    decode_beta_code,
-    distinct_languages,
-    greek,
-    is_beta_code,
-    iso_code,
-)
+from corpora.formats.tei.header import Header, Statements, gather, language_of, read_header
+from corpora.formats.tei.languages import choose, distinct_languages, iso_code
 from corpora.formats.tei.layout import Layout, lay_out
-from corpora.formats.tei.parsing import Element, name_of, parse
+from corpora.formats.tei.parsing import XML, Element, name_of, parse
 from corpora.formats.tei.tags import Table, find_tags, language_tag
 from corpora.formats.tei.verse import mark_verse
 from corpora.source import NotText, Report, Source
