@@ -39,8 +39,12 @@ def guess_text(arguments: dict[bytes, bytes]) -> bytes:
         return code(c.BLOCK).join([b"", *passages, b""])
     if not phrases:
         return NOTHING
-    longest = max(reversed(phrases), key=_likelihood)
-    return _DOUBTFUL + longest.replace(_DOUBTFUL, b"") + _DOUBTFUL
+    return doubt(max(reversed(phrases), key=_likelihood))
+
+
+def doubt(text: bytes) -> bytes:
+    """Text that may be only a mark or an option, for `settle_doubts` to judge."""
+    return _DOUBTFUL + text.replace(_DOUBTFUL, b"") + _DOUBTFUL
 
 
 def _likelihood(phrase: bytes) -> tuple[bool, bool, bool, int]:
@@ -58,6 +62,8 @@ def settle_doubts(text: bytes) -> bytes:
         after = following.decode(errors="ignore")
         if kept.islower() and " " not in kept:  # "{{x|red}}Apples", but not "{{x|red}} apples"
             option = after[:1].isalpha() and len(kept) > 1 or not after.lstrip(" ,;")[:1].islower()
+        elif kept.isdigit():
+            option = True
         else:  # "{{x|A note}}Apples", but not "{{x|A}}PPLES"
             option = after[:1].isupper() and not (kept.isupper() and after[:2].isupper())
         return guess[1] + NOTHING if option else guess[0]

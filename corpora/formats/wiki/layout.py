@@ -81,6 +81,15 @@ def _is_inscribed(rows: Table, i: int) -> bool:
 
 
 @inlined
+def _is_within_stanza(text: Text, rows: Table, i: int) -> bool:
+    """Whether row i is in ordinary type and has verse close above and below, as a refrain has."""
+    if not 0 < i < len(rows) - 1 or rows[i, GAP] or rows[i + 1, GAP] or text[rows[i, START]] == 40:
+        return False
+    plain = rows[i, FLAGS] & (r.HAS_LOWER | r.STYLED) == r.HAS_LOWER
+    return bool(plain and rows[i - 1, FLAGS] & rows[i + 1, FLAGS] & r.IN_VERSE)
+
+
+@inlined
 def _survey_centred(rows: Table, i: int) -> tuple[int, int, int]:
     """Where the centred rows end, and how many plain ones are in stanzas or stand singly."""
     tied = single = 0
@@ -122,6 +131,8 @@ def _find_titles(text: Text, rows: Table) -> Text:
             roles[i] = NUMERAL
         elif width > TITLE_WIDTH:
             continue
+        elif flags & (r.CENTRED | r.ASIDE) and _is_within_stanza(text, rows, i):
+            roles[i] = VERSE
         elif flags & r.CENTRED:
             if single >= 5 and flags & (r.HAS_LOWER | r.ACCENTED) == r.HAS_LOWER:
                 roles[i] = VERSE
@@ -129,7 +140,11 @@ def _find_titles(text: Text, rows: Table) -> Text:
                 roles[i] = HEADING
         elif (flags & r.ASIDE and opens and closes) or _is_stage_direction(text, rows[i]):
             roles[i] = ASIDE
-        elif closes and (i == 0 or roles[i - 1] == HEADING) and _is_subtitle(text, rows[i]):
+        elif (
+            closes
+            and (i == 0 or roles[i - 1] in (HEADING, ORNAMENT))
+            and _is_subtitle(text, rows[i])
+        ):
             roles[i] = HEADING
         elif flags & r.STYLED and not flags & r.ACCENTED and _is_name(text, rows[i]):
             if following & MARKED and not following & r.STYLED:

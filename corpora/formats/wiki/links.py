@@ -1,7 +1,7 @@
 """Links in wikitext, and the titles that they name."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from corpora.formats.wiki.site import Site
 from corpora.formats.wiki.tags import NOTHING
@@ -11,6 +11,9 @@ _TARGET = re.compile(r"\[\[([^][|#{}\n]++)|\{\{[:\s]*+(/[^][|#{}\n]++)|\{\{:([^]
 _EXTERNAL = re.compile(rb"\[(?:https?:|ftp:|mailto:)?//[^\s\[\]]*+ ?([^\[\]\n]*+)\]")
 _LANGUAGE = re.compile(r"[a-z]{2,3}(-[a-z]+)*|simple")
 _CAPTION_LETTER = re.compile(r"""(?:alt\s*=\s*)?(["'“‘«]?[^\W\d_]['’]?)""")
+_NAMED_INITIAL = re.compile(
+    r"(?i:initial|lettrine|capolettera|буквица|drop[ _-]?cap).*?[ _-]([^\W\d_])(?:[ _-]+\d+)?\.\w+$"
+)
 
 
 def replace_links(text: bytes, site: Site) -> bytes:
@@ -21,7 +24,7 @@ def replace_links(text: bytes, site: Site) -> bytes:
         if b":" in target:
             prefix = target.partition(b":")[0].decode().strip().lower()
             if prefix in site.file_prefixes:
-                return _pictured_initial(shown.decode())
+                return pictured_initial(link[1].decode().partition(":")[2].split("|"))
             if prefix in site.category_prefixes or (not pipe and _LANGUAGE.fullmatch(prefix)):
                 return NOTHING
             if prefix in ("w", "wikt", "wikipedia", "wiktionary"):
@@ -35,11 +38,16 @@ def replace_links(text: bytes, site: Site) -> bytes:
     return _EXTERNAL.sub(NOTHING + rb"\1", text) if b"//" in text else text
 
 
-def _pictured_initial(options: str) -> bytes:
-    """An image is no text, unless its caption says that it is a letter."""
-    for option in options.split("|"):
-        if (letter := _CAPTION_LETTER.fullmatch(option.strip())) and letter[1].isupper():
-            return letter[1].encode()
+def pictured_initial(options: Sequence[str]) -> bytes:
+    """An image is no text, unless its caption or the name of its file says that it is a letter."""
+    options = [option.strip()[:300] for option in options]
+    if not {"thumb", "thumbnail", "frame"} & set(options):
+        for letter in (
+            *map(_CAPTION_LETTER.fullmatch, options),
+            *map(_NAMED_INITIAL.search, options),
+        ):
+            if letter and letter[1].isupper():
+                return letter[1].encode()
     return NOTHING
 
 

@@ -8,7 +8,7 @@ from acrostica.errors import Refusal
 from corpora.formats.wiki import codes as c
 from corpora.formats.wiki import grids, guessing, tags
 from corpora.formats.wiki.codes import code
-from corpora.formats.wiki.links import normal, replace_links
+from corpora.formats.wiki.links import normal, pictured_initial, replace_links
 from corpora.formats.wiki.site import Site
 from corpora.formats.wiki.tags import NOTHING
 from corpora.formats.wiki.templates import Rule, Templates, normal_name
@@ -153,9 +153,13 @@ class Scanner:
                 letter = arguments.get(b"lettre") or first or arguments.get(b"alt", b"")
                 if c.plain(letter).isdigit():
                     return code(c.POEM)  # a chapter's number
-                if re.search(rb"(?i)\.(jpe?g|png|svg|gif)\s*$", letter):
-                    letter = arguments.get(b"alt") or arguments.get(b"2", b"")
+                if not letter or re.search(rb"(?i)\.(jpe?g|png|svg|gif)\s*$", letter):
+                    letter = pictured_initial(list(map(c.plain, arguments.values())))
                 return NOTHING + arguments.get(b"fl", b"") + c.plain(letter).encode()
+            case "@image":
+                return pictured_initial(list(map(c.plain, arguments.values())))
+            case "@raised":
+                return guessing.doubt(first) if len(c.plain(first)) == 1 else NOTHING + first
             case "@ppoem":
                 return _ppoem(arguments)
             case "@scan":

@@ -14,7 +14,7 @@ from corpora.formats.wiki.links import normal
 from corpora.formats.wiki.site import INDEX_NAMES, TRANSLATION_NAMES, Site
 from corpora.formats.wiki.templates import templates_of
 
-_REDIRECT = re.compile(r"\s*+#(?:REDIRECT|WEITERLEITUNG|ПЕРЕНАПР|RINVIA)\w*+\s*+:?\s*+\[\[", re.I)
+_REDIRECT = re.compile(r"\s*+#(?:REDIREC|WEITERLEITUNG|ПЕРЕНАПР|RINVIA)\w*+\s*+:?\s*+\[\[", re.I)
 _SCHEMA = """
     PRAGMA synchronous = OFF;
     PRAGMA cache_size = -64000;

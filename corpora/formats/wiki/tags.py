@@ -24,6 +24,7 @@ _TAG = re.compile(rb"<(/?)\s?([a-zA-Z][a-zA-Z0-9]*+)(?=[\s/>\\])([^<>]*+)>")
 _ATTRIBUTE = re.compile(
     rb"""(?<![\w-])([\w-]++)\s*+=\s*+(?:"([^"]*+)"|'([^']*+)'|([^\s"]++))""",
 )
+_LONE_LETTER = re.compile(rb"'{0,5}(?:[A-Z]|[\xc3-\xd0][\x80-\xbf])'{0,5}</div>")
 
 _BLOCK = code(c.BLOCK), code(c.BLOCK)
 _ACCENT = code(c.ACCENT), code(c.ACCENT_END)
@@ -71,7 +72,7 @@ _RULE_SINGLE = {
     b"cell": code(c.CELL),
 }
 _BLOCK_STYLES = [
-    (re.compile(rb"""class\s*=[\s"']*(?:poem|lyrics)\b|white-space\s*:\s*pre"""), _VERSE),
+    (re.compile(rb"""class\s*=[\s"']*(?:poem|verse|lyrics)\b|white-space\s*:\s*pre"""), _VERSE),
     (re.compile(rb"""align\s*[:=][\s"']*center|class\s*=[\s"']*center"""), _CENTRE),
     (re.compile(rb"""align\s*[:=][\s"']*right"""), _ASIDE),
 ]
@@ -133,7 +134,9 @@ def convert(text: bytes, include: Callable[[dict[str, str]], bytes] | None = Non
             return awaited[name].pop() if awaited[name] else pair[1]
         if tag[3].endswith(b"/"):
             return pair[0] if pair is _BLOCK else NOTHING
-        if tag[3] and name in (b"div", b"p", b"span", b"font"):
+        if name == b"div" and b"float" in tag[3] and _LONE_LETTER.match(tag.string, tag.end()):
+            pair = NOTHING, NOTHING  # a drop initial
+        elif tag[3] and name in (b"div", b"p", b"span", b"font"):
             styles = _BLOCK_STYLES if pair is _BLOCK else _INLINE_STYLES
             pair = next((found for style, found in styles if style.search(tag[3].lower())), pair)
         awaited[name].append(pair[1])

@@ -13,7 +13,10 @@ from acrostica.home import data_folder
 from corpora.formats.wiki import tags
 
 SHIPPED = Path(__file__).parent / "tables"
-ACTIONS = ("@header", "@licence", "@list", "@initial", "@ppoem", "@scan", "@numbered-scan")
+ACTIONS = (
+    "@header", "@licence", "@list", "@initial", "@image", "@raised", "@ppoem", "@scan",
+    "@numbered-scan",
+)  # fmt: skip
 _ARGUMENT = re.compile(rb"\$(?:([\d*])|\{([^{}]+)\})")
 
 # Text to put; or the name of an action; or pieces: text, and arguments by their possible names.

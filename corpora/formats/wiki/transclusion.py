@@ -124,6 +124,8 @@ def share_out(
 
 def cut(text: bytes, share: Share) -> bytes:
     """The wikitext of a share, from that of its scanned page."""
+    if text.startswith(b'<noinclude><pagequality level="0"'):
+        return b""  # "without text": the wiki shows nothing of it, whatever the OCR left
     if text.startswith(b"<noinclude>") and b"<poem" in text[: text.find(b"</noinclude>")]:
         text = b"<poem>" + text  # reopened in the header, which is left out
     if not share.taken and not any(share.selection):
