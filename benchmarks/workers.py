@@ -78,7 +78,7 @@ def main(background: Path, lines: int) -> None:
         times, rankings = [], {host.sql(RANKING, 1)[0][0]}
         for number in range(2):
             start_worker(host, number)
-            host.await_workers(2 * number + 2)
+            host.await_workers(3 * (number + 1))  # a process for each queue
             while host.sql("SELECT 1 FROM procrastinate_jobs WHERE status = 'todo' LIMIT 1"):
                 time.sleep(0.2)
             scan(host)  # the new worker loads the ranker

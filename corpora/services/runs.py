@@ -27,7 +27,7 @@ from psycopg.errors import DiskFull
 from acrostica.errors import Refusal
 from acrostica.queue import BULK, LONG, QUICK
 from corpora import signals
-from corpora.bulk import storable
+from corpora.bulk import fetch, storable
 from corpora.models import Corpus, Run, Status
 from corpora.models.run import ACTIVE
 
@@ -126,7 +126,11 @@ def see_through(run: Run, work: Callable[[], Iterable[None]], progress: Progress
     """Repeat `work`, which yields after each step, until the run has ended. Ctrl-C cancels it."""
 
     def look() -> bool:
-        run.refresh_from_db(fields=["status", "done", "total"])
+        # The ORM would take a tenth of a core from the workers.
+        query = f"SELECT status, done, total FROM {run._meta.db_table} WHERE id = %s"
+        if not (rows := fetch(query, [run.pk])):
+            raise Refusal(f"The {run._meta.verbose_name} has been deleted.")
+        run.status, run.done, run.total = rows[0]
         if progress and run.total:
             progress(run.done, run.total)
         return run.active

@@ -5,12 +5,13 @@ from collections import Counter
 from collections.abc import Iterator
 from datetime import datetime
 from functools import lru_cache
+from operator import attrgetter, itemgetter
 from typing import Any
 
 from django.db import transaction
 from django.db.models import F
 
-from corpora.bulk import copy_objects, fetch, storable
+from corpora.bulk import copy_rows, fetch, storable
 from corpora.models import Corpus, Status, Work
 from corpora.services.runs import (
     advance,
@@ -26,7 +27,7 @@ from detection import jobs
 from detection.acrostic import Acrostic
 from detection.models import Candidate, Scan, ScanShard
 from detection.ranking import Ranker, Ranking, count_initials, merge
-from detection.services.findings import Mover, findings_for, follow_findings, span_of
+from detection.services.findings import SPAN, Mover, findings_for, follow_findings, span_of
 from detection.services.search_index import index_works
 
 MOST_WARNINGS = 20
@@ -97,20 +98,14 @@ def _finish(scan: Scan) -> None:
         follow_findings(corpus)
         placed = list(_place(ranking.acrostics, scan, corpus))
         findings = findings_for(corpus, [(work, span) for _, work, span in placed])
-        copy_objects(
+        weighed = ("score", "expected_by_chance", "language", "evidence")
+        copy_rows(
             Candidate,
+            ("scan_id", "finding_id", "rank", "notes", *weighed, *SPAN),
             (
-                Candidate(
-                    scan_id=scan.pk,
-                    finding_id=finding.pk,
-                    rank=rank,
-                    score=acrostic.score,
-                    expected_by_chance=acrostic.expected_by_chance,
-                    language=acrostic.language,
-                    evidence=acrostic.evidence,
-                    notes=list(map(storable, acrostic.notes)),
-                    **span,
-                )
+                (scan.pk, finding.pk, rank, list(map(storable, acrostic.notes)))
+                + attrgetter(*weighed)(acrostic)
+                + itemgetter(*SPAN)(span)
                 for rank, ((acrostic, _, span), finding) in enumerate(
                     zip(placed, findings, strict=True), 1
                 )
