@@ -82,6 +82,5 @@ class RefusalMiddleware:
 
 def _is_known(request: HttpRequest) -> bool:
     secret = request.headers.get("Authorization", "").rpartition(" ")[2]
-    return bool(
-        request.user.is_authenticated or Token.objects.filter(digest=digest(secret)).exists()
-    )
+    tokens = Token.objects.filter(digest=digest(secret), user__is_active=True)
+    return bool(request.user.is_authenticated or tokens.exists())

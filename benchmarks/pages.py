@@ -96,8 +96,8 @@ def pages(client: Client) -> Requests:
         for work in english
         for first in (1000, 2000, 3000)
     ]
-    early = Finding.objects.filter(work__in=large, first_line__lt=F("version__line_count") - 10)
-    selectable = list(early.values_list("work", "first_line"))
+    early = Finding.objects.filter(first_line__lt=F("version__line_count") - 10)
+    selectable = list(early.order_by("-version__size").values_list("work", "first_line")[:200])
     corpora = list(Corpus.objects.values_list("pk", flat=True))
     filters = ["language=la&min_length=6", "pattern=stanza", "author=e&unpublished=true", "q=an"]
 

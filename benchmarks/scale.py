@@ -41,9 +41,9 @@ def main(background: Path, sizes: list[int]) -> None:
                 flush=True,
             )
             # The folder is gone, so the pages have no other corpus to load.
-            for name, rounds in [("pages.py", 60), ("search.py", 20)]:
-                script = [sys.executable, str(Path(__file__).with_name(name)), str(texts)]
-                subprocess.run([*script, f"--rounds={rounds}"], env=host.environment, check=False)
+            pages = [sys.executable, "-m", "benchmarks.pages", str(texts)]
+            for options in (["--rounds=60"], ["--rounds=12", "--search"]):  # searches are slow
+                subprocess.run([*pages, *options], env=host.environment, check=False)
 
 
 if __name__ == "__main__":

@@ -89,8 +89,19 @@ def _walk(root: Path, name: str, report: Report) -> Iterator[Source]:
     def unreadable(error: OSError) -> None:
         report.fail(_printable(error.filename), f"It cannot be read: {error.strerror}.")
 
-    for folder, folders, files in os.walk(root, onerror=unreadable):
-        folders[:] = sorted(f for f in folders if not f.startswith("."))
+    def leads_on(path: Path) -> bool:
+        """A link is followed unless it leads into, or above, what is read anyway."""
+        if not path.is_symlink():
+            return True
+        target = path.resolve()
+        if any(target.is_relative_to(top) or top.is_relative_to(target) for top in tops):
+            return False
+        tops.append(target)
+        return True
+
+    tops = [root.resolve()]
+    for folder, folders, files in os.walk(root, onerror=unreadable, followlinks=True):
+        folders[:] = [f for f in sorted(folders) if f[0] != "." and leads_on(Path(folder, f))]
         for file in sorted(files):
             path = Path(folder, file)
             within = _printable(path.relative_to(root).as_posix())

@@ -53,6 +53,8 @@ def scan_paths(
 ) -> Ranking:
     with TemporaryDirectory(prefix="acrostica-") as scratch:
         sources = find_sources(paths, Path(scratch), report)
+        if not sources and not report.failed:
+            raise Refusal("No text was found.")
         each = partial(map_sources, sources, language=options.language, workers=workers)
         initials: Counter[str] = Counter()
         if options.method == "paper":

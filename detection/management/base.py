@@ -47,8 +47,11 @@ class CorpusCommand(BaseCommand):
 
         run_import(run, terminal_progress("Importing"), self.workers)
         report = Report.from_json(run.report)
-        if len(report.failed) == 1 and not run.created + run.updated + run.unchanged:
-            raise Refusal(report.messages()[0])
+        if not run.created + run.updated + run.unchanged:
+            if len(report.failed) == 1:
+                raise Refusal(report.messages()[0])
+            if not report.messages():
+                _check(run)
         for message in report.messages():
             self.tell(message)
         self.stdout.write(

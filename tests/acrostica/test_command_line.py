@@ -37,6 +37,11 @@ def test_a_mistake_gets_one_sentence(install, arguments, variables, cause):
     assert cause in install(**variables).refusal(*arguments)
 
 
+@pytest.mark.parametrize("command", [["scan"], ["ingest", "--corpus=Poems"]])
+def test_an_empty_folder_gets_one_sentence(install, tmp_path, command):
+    assert "No text" in install().refusal(*command, tmp_path)
+
+
 def test_an_unreachable_database_gets_one_sentence_without_its_password(install):
     with socket.socket() as deaf:
         deaf.bind(("127.0.0.1", 0))

@@ -247,3 +247,14 @@ def test_a_bad_file_is_named_and_the_rest_are_read(read, fault):
 def test_a_missing_path_is_named(read):
     ((name, message),) = read({}, "nowhere")[1].failed
     assert name.endswith("nowhere") and "no such file" in message
+
+
+def test_a_linked_folder_is_read_once(tmp_path):
+    for name in ("poems/odes", "elsewhere"):
+        (tmp_path / name).mkdir(parents=True)
+        (tmp_path / name / "one.txt").write_text("A line of verse\n")
+    links = {"more": "elsewhere", "twice": "elsewhere", "again": "poems/odes", "up": "."}
+    for name, target in links.items():
+        (tmp_path / "poems" / name).symlink_to(tmp_path / target)
+    keys = [work.key for work in read_works([tmp_path / "poems"], Report(), "en")]
+    assert keys == ["poems/more/one.txt", "poems/odes/one.txt"]
