@@ -1,6 +1,8 @@
 """Where a word stands in a block, and how often it would if each part were shuffled."""
 
+from collections import Counter
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -18,11 +20,11 @@ class Matcher:
         self.symbols = {unit: symbol for symbol, unit in enumerate(block.alphabet)}
         self.shapes = query.shapes(block.language, block.pattern, self.symbols)
         if not any(unit in self.symbols for shape in self.shapes for unit in shape.units):
-            self.shapes = []  # another script
+            self.shapes = ()  # another script
         self.whole = block.pattern == "double"  # a word must fill all the room that it has
         if query.one_error and not self.whole and not np.array_equal(*block.runs[1:]):
             # Where a word must begin at a set place, what follows that place is no beginning.
-            self.shapes = [s for s in self.shapes if not (_outer(s) and s.at < 2)]
+            self.shapes = tuple(s for s in self.shapes if not (_outer(s) and s.at < 2))
         self.bounds = np.append(block.parts[0], len(block.letters))
         self.sizes = np.diff(self.bounds).astype(float)
         units = {unit for shape in self.shapes for unit in (*shape.units, *shape.sound)} - {ANY}
@@ -30,6 +32,7 @@ class Matcher:
         self.totals = {unit: int(counts.sum()) for unit, counts in self.counts.items()}
         self._pairs: dict[tuple[str, str, int], Any] = {}
         self._places: dict[int, Floats] = {}
+        self._pools: dict[int, Floats] = {}  # the letters left when so many are drawn
         self._chances: dict[Form, Floats] = {(): np.ones(len(self.sizes))}
 
     def _count(self, units: list[str]) -> dict[str, Floats]:
@@ -49,7 +52,7 @@ class Matcher:
         begun, ended = np.zeros((2, len(self.block.letters) + 1), np.bool_)
         for shape in self.shapes:
             starts, size = self._starts(shape.units), len(shape.units)
-            if shape.fault:
+            if shape.fault and len(starts):
                 starts = starts[~(begun[starts] | ended[starts + size])]
             if len(starts):
                 begun[starts] = ended[starts + size] = True
@@ -70,6 +73,8 @@ class Matcher:
         starts = self._pairs[pair] - at
         for _, unit, at in rarest[2:]:
             starts = starts[letters.take(starts + at, mode="clip") == self.symbols[unit]]
+            if not len(starts):
+                return starts
         run = np.searchsorted(firsts, starts, "right") - 1
         into = starts - firsts[run]
         spare = rooms[run] - into - len(form)
@@ -87,16 +92,16 @@ class Matcher:
             self._places[size] = np.bincount(part, fitting, len(self.sizes)).astype(float)
         return self._places[size]
 
-    def chance(self, form: Form) -> Floats:
-        """Of drawing those letters in order from each part, without putting any back."""
-        return self._drawing(tuple(sorted(unit for unit in form if unit != ANY)))
-
-    def _drawing(self, units: Form) -> Floats:
+    def chance(self, units: Form) -> Floats:
+        """Of drawing those letters, which are sorted, from each part without putting any back."""
         if units not in self._chances:
             drawn, last = units[:-1], units[-1]
-            left = np.maximum(self.counts[last] - drawn.count(last), 0)
-            share = left / np.maximum(self.sizes - len(drawn), 1)
-            self._chances[units] = self._drawing(drawn) * share
+            left = self.counts[last]
+            if taken := drawn.count(last):
+                left = np.maximum(left - taken, 0)
+            if len(drawn) not in self._pools:
+                self._pools[len(drawn)] = np.maximum(self.sizes - len(drawn), 1)
+            self._chances[units] = self.chance(drawn) * left / self._pools[len(drawn)]
         return self._chances[units]
 
     def expected(self) -> Floats:
@@ -105,16 +110,28 @@ class Matcher:
         With an error allowed it is a little high, since a place that fits two shapes counts twice.
         """
         total = np.zeros(len(self.sizes))
-        for shape in self.shapes:
-            places, chance = self.places(len(shape.units)), self.chance(shape.units)
-            if shape.fault == Fault.WRONG:
-                chance = chance - self.chance(shape.sound)
-            elif _outer(shape) and not self.whole:
-                # It also fits with a wrong first or last letter, wherever there is room for one.
-                room = self.places(len(shape.sound))
-                places = places - room if shape.fault == Fault.MISSING else 0 * places
-            total += places * chance
-        return total
+        for (size, units), times in _terms(self.shapes, self.whole).items():
+            total += times * self.places(size) * self.chance(units)
+        return np.maximum(total, 0)
+
+
+@lru_cache(maxsize=64)
+def _terms(shapes: tuple[Shape, ...], whole: bool) -> dict[tuple[int, Form], int]:
+    """The expected count as a sum: so many times the places for a size, by some letters' chance."""
+    terms: Counter[tuple[int, Form]] = Counter()
+    for shape in shapes:
+        size, drawn = len(shape.units), _sorted(shape.units)
+        terms[size, drawn] += 1
+        if shape.fault == Fault.WRONG:
+            terms[size, _sorted(shape.sound)] -= 1
+        elif _outer(shape) and not whole:
+            # It also fits with a wrong first or last letter, wherever there is room for one.
+            terms[len(shape.sound) if shape.fault == Fault.MISSING else size, drawn] -= 1
+    return {term: times for term, times in terms.items() if times}
+
+
+def _sorted(form: Form) -> Form:
+    return tuple(sorted(unit for unit in form if unit != ANY))
 
 
 def _outer(shape: Shape) -> bool:

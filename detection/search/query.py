@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterable, Iterator
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import lru_cache
@@ -74,26 +74,30 @@ class Query:
     def label(self) -> str:
         return WORD.sub(lambda word: capitals(word[0]), " ".join(self.word.split()))
 
-    def shapes(self, code: str, pattern: str, units: Container[str]) -> list[Shape]:
+    def shapes(self, code: str, pattern: str, units: Iterable[str]) -> tuple[Shape, ...]:
         """Best first, for strands in that language and pattern, which are made of `units`."""
-        spellings = _spellings(self, code)
-        # Russian takes Latin letters for their look-alikes, but PACE is no Russian word.
-        if plain(self.word).isascii() and not spellings[0].isascii():
-            return []
-        forms: dict[Form, None] = {}
-        for spelt in spellings:
-            for gap in range(WIDEST_GAP + 1 if GAP in spelt else 1):
-                words = spelt.replace(GAP, f" {ANY} " * gap).split()
-                forms |= dict.fromkeys(_forms(words, pattern, units))
-        shapes = {form: Shape(form) for form in forms if _fixed(form) >= FEWEST}
-        if self.one_error:
-            faulty = [s for f in shapes if _fixed(f) >= FEWEST_WITH_ERROR for s in _faulty(f)]
-            for shape in sorted(faulty, key=lambda shape: shape.fault):
-                shapes.setdefault(shape.units, shape)
-        return list(shapes.values())
+        return _shapes(self, code, pattern, frozenset(units if pattern == "syllable" else ()))
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=64)  # a search asks for each block
+def _shapes(query: Query, code: str, pattern: str, units: frozenset[str]) -> tuple[Shape, ...]:
+    spellings = _spellings(query, code)
+    # Russian takes Latin letters for their look-alikes, but PACE is no Russian word.
+    if plain(query.word).isascii() and not spellings[0].isascii():
+        return ()
+    forms: dict[Form, None] = {}
+    for spelt in spellings:
+        for gap in range(WIDEST_GAP + 1 if GAP in spelt else 1):
+            words = spelt.replace(GAP, f" {ANY} " * gap).split()
+            forms |= dict.fromkeys(_forms(words, pattern, units))
+    shapes = {form: Shape(form) for form in forms if _fixed(form) >= FEWEST}
+    if query.one_error:
+        faulty = [s for f in shapes if _fixed(f) >= FEWEST_WITH_ERROR for s in _faulty(f)]
+        for shape in sorted(faulty, key=lambda shape: shape.fault):
+            shapes.setdefault(shape.units, shape)
+    return tuple(shapes.values())
+
+
 def _spellings(query: Query, code: str) -> tuple[str, ...]:
     rules = language(code)
     spelt = [re.sub(r"[^?* ]+", lambda letters: rules.spell(letters[0]), " ".join(query.words))]
