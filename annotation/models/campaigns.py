@@ -8,7 +8,7 @@ from django.core.exceptions import PermissionDenied
 from django.db import models
 from django.db.models import F, Q
 
-from annotation.models.teams import CURATING, LABELLING, Role, Team, teams_of
+from annotation.models.teams import CURATING, LABELLING, Role, Team
 from corpora.models import Corpus
 from detection.models import Finding
 
@@ -38,8 +38,8 @@ class CampaignQuerySet(models.QuerySet):
 
     def unveiled_to(self, user: Any) -> "CampaignQuerySet":
         """Those whose scores, controls and verdicts the user may see."""
-        overseen = teams_of(user, (*CURATING, Role.READER))
-        return self.filter(Q(team__in=overseen) | Q(team__in=teams_of(user), blind=False))
+        overseer = Q(team__members__role__in=(*CURATING, Role.READER))
+        return self.filter(overseer | Q(blind=False), team__members__user=user.pk or 0)
 
 
 class Campaign(models.Model):

@@ -5,6 +5,7 @@ from collections import Counter
 from itertools import product
 from pathlib import Path
 from random import Random
+from typing import Any
 
 from corpora.builder import WorkBuilder
 from corpora.work import Break, Kind, Work
@@ -15,8 +16,8 @@ from generation.brief import Brief
 from generation.slurs import has_slur
 from generation.verse import Poem, read_poems, split_line
 
-PATTERNS = ("line", "telestich", "first-word")
-LENGTHS = (4, 6, 8, 12)
+PATTERNS = ("line", "telestich", "reversed", "double", "alternate", "stanza", "first-word")
+LENGTHS = (4, 6, 8, 12)  # letters, or words
 
 
 def draw_message(poems: list[Poem], pattern: str, length: int, random: Random) -> str:
@@ -30,6 +31,23 @@ def draw_message(poems: list[Poem], pattern: str, length: int, random: Random) -
                 phrase
             ):
                 return message
+
+
+def compose(pattern: str, message: str, seed: int, filler: list[str]) -> tuple[list[str], range]:
+    """Lines that hide the message, and which of them do, not counting blank ones."""
+    half = len(message) // 2
+    asked: dict[str, Any] = {
+        "telestich": {"pattern": "telestich"},
+        "reversed": {"message": message[::-1]},
+        "double": {"pattern": "double", "message": message[:half], "ending": message[half:]},
+    }.get(pattern, {})
+    brief = Brief(engine="steerable", seed=seed, candidates=2, **{"message": message} | asked)
+    lines = [line.text for line in engines.write(brief)]
+    if pattern not in ("alternate", "stanza"):
+        return lines, range(len(lines))
+    gap = [""] * (pattern == "stanza")
+    spaced = [text for pair in zip(lines, filler, strict=False) for text in (*pair, *gap)]
+    return spaced, range(0, 2 * len(lines), 2)
 
 
 def as_work(key: str, lines: list[str]) -> Work:
@@ -52,21 +70,21 @@ def main() -> None:
     planted = {}
     for host, (pattern, length) in zip(hosts, cases, strict=True):
         message = draw_message(poems, pattern, length, random)
-        place = "telestich" if pattern == "telestich" else "line"
-        stanza = engines.write(Brief(message, "steerable", host, pattern=place, candidates=2))
+        filler = [random.choice([*filter(None, random.choice(poems).lines)]) for _ in range(length)]
+        stanza, hiding = compose(pattern, message, host, filler)
         at = texts[host].index("")
-        texts[host] = [*texts[host][:at], "", *(line.text for line in stanza), *texts[host][at:]]
-        planted[str(host), pattern] = set(range(at, at + length))
+        texts[host] = [*texts[host][:at], "", *stanza, *texts[host][at:]]
+        planted[str(host), pattern] = length, {at + line for line in hiding}
     works = [as_work(str(number), lines) for number, lines in enumerate(texts)]
     print(f"{len(works)} poems, {sum(map(len, works))} lines, {args.each} planted in each cell")
-    print("| Pattern |", " | ".join(f"{length} lines" for length in LENGTHS), "| Other results |")
+    print("| Pattern |", " | ".join(str(length) for length in LENGTHS), "| Other results |")
     for pattern in PATTERNS:
         found, others = set(), 0
         for result in rank_works(works, ScanOptions(patterns=(pattern,), cues=False)).acrostics:
             if result.expected_by_chance <= 1:
-                lines = planted.get((result.work, pattern), set())
+                length, lines = planted.get((result.work, pattern), (0, set()))
                 if lines and len(lines & set(result.quotation)) >= 0.75 * len(lines):
-                    found.add((result.work, len(lines)))
+                    found.add((result.work, length))
                 else:
                     others += not lines & set(result.quotation)
         counts = Counter(length for _, length in found)
