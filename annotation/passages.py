@@ -89,7 +89,11 @@ def copy_passage(work: Work, hidden: Hidden, cells: Sequence[Cell], version: str
 def shown(passage: Passage) -> dict[str, Any]:
     """All that an annotator receives. It is alike for candidates, known acrostics and decoys."""
     lines = [
-        line | {"pieces": abridge([Piece(*piece) for piece in line["pieces"]], 3 * QUOTED_WIDTH)}
+        line
+        | {
+            "pieces": abridge([Piece(*piece) for piece in line["pieces"]], 3 * QUOTED_WIDTH),
+            "spare": _spare(passage, line),
+        }
         for line in passage["lines"]
     ]
     told = {name: value for name, value in passage.items() if name != "source"}
@@ -148,15 +152,28 @@ def describe(passage: Passage, first: int | None, last: int | None, *, quoted: b
 
 
 def _move(passage: Passage, first: int, last: int) -> list[list[int]]:
-    """Drop the letters outside the span and, for line initials, add those that it gained."""
+    """Drop the letters outside the span, and add those that it has gained."""
     cells = [cell for cell in passage["source"]["cells"] if first <= cell[0] <= last]
-    if passage["pattern"] != "line":
-        return cells
-    for line in passage["lines"]:
-        number = line["number"]
-        gained = first <= number <= last and not (
-            passage["first_line"] <= number <= passage["last_line"]
-        )
-        if gained and not {"heading", "speaker"} & set(line["classes"]):
-            cells += [[number, at, 1] for at, c in enumerate(text_of(line)) if c.isalpha()][:1]
-    return sorted(cells)
+    gained = [
+        [line["number"], column, 1]
+        for line in passage["lines"]
+        if first <= line["number"] <= last and (column := _spare(passage, line)) is not None
+    ]
+    return sorted(cells + gained) if gained else cells
+
+
+def _spare(passage: Passage, line: PassageLine) -> int | None:
+    """The column of the letter that a line of context would add, in the simpler patterns."""
+    classes, text = set(line["classes"]), text_of(line)
+    inside = passage["first_line"] <= line["number"] <= passage["last_line"]
+    if inside or passage["detail"] or classes & {"heading", "speaker"}:
+        return None
+    opens = bool(classes & {"paragraph", "stanza", "poem", "section"}) or line["number"] == 1
+    columns = [column for column, character in enumerate(text) if character.isalpha()]
+    read = {
+        "line": columns[:1],
+        "paragraph": columns[:opens],
+        "stanza": columns[:opens],
+        "telestich": [] if text.endswith(" …") else columns[-1:],  # not of an abridged line
+    }
+    return next(iter(read.get(passage["pattern"], ())), None)

@@ -8,6 +8,7 @@ from django_filters.widgets import BooleanWidget
 
 from corpora.filters import IntegerFilter
 from detection.models import Candidate, Finding, Scan
+from detection.wording import PATTERN_LABELS
 
 
 class Switch(BooleanWidget):
@@ -35,7 +36,7 @@ class CandidateFilter(filters.FilterSet):
     year_from = IntegerFilter("finding__year", "gte")
     year_to = IntegerFilter("finding__year", "lte")
     language = filters.CharFilter()
-    pattern = filters.CharFilter()
+    pattern = filters.ChoiceFilter(choices=list(PATTERN_LABELS.items()))
     min_length = IntegerFilter("length", "gte")
     max_length = IntegerFilter("length", "lte")
     q = filters.CharFilter(

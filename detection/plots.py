@@ -23,7 +23,7 @@ def chance_plot(curve: Sequence[Sequence[float]], score: float | None = None) ->
         return ""
     width, height, left, right, top, bottom = 420, 250, 48, 408, 12, 208
     rows = sorted(map(tuple, curve))
-    low, high = rows[0][0], max(rows[-1][0], rows[0][0] + 1, score or 0)
+    low, high = rows[0][0], max(rows[-1][0], rows[0][0] + 1, -math.inf if score is None else score)
     floor, ceiling = -2, math.ceil(math.log10(max(10, *rows[0][1:])))
 
     def squeeze(value: float) -> float:
@@ -51,8 +51,8 @@ def chance_plot(curve: Sequence[Sequence[float]], score: float | None = None) ->
             parts.append(element("text", label, x=x(tick), y=bottom + 17, text_anchor="middle"))
     parts.append(element("text", "score", x=(left + right) / 2, y=height - 6, text_anchor="middle"))
     for column, name, label in ((2, "decoys", "by chance"), (1, "results", "found")):
-        points = [(x(row[0]), y(row[column])) for row in rows]
-        shown = [point for at, point in enumerate(points) if not at or points[at - 1][1] < bottom]
+        # A line ends with its last count. To drop it to nothing would say that chance stops there.
+        shown = [(x(row[0]), y(row[column])) for row in rows if row[column] >= 10.0**floor]
         path = " ".join(f"{across:.1f},{down:.1f}" for across, down in shown)
         key = top + 16 * column - 4
         parts += [

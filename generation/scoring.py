@@ -16,10 +16,12 @@ def as_work(lines: list[str], language: str) -> Work:
 
 def detector_patterns(brief: Brief) -> list[str]:
     """The detector's patterns that read this poem's message."""
-    if brief.hides_letters:
-        patterns = {"line": ["line"], "telestich": ["telestich"], "double": ["line", "telestich"]}
-        return patterns.get(brief.pattern, [])
-    return ["first-word"] if brief.language == "en" and brief.pattern == "line" else []
+    if brief.language == "en" and not brief.hides_letters:
+        return ["first-word"] if brief.pattern == "line" else []
+    patterns = {"line": ["line"], "telestich": ["telestich"], "double": ["line", "telestich"]}
+    if brief.language == "zh":  # in English the diagonal counts words, and the detector's letters
+        patterns["diagonal"] = ["diagonal"]
+    return patterns.get(brief.pattern, [])
 
 
 def scores(brief: Brief, lines: list[str]) -> dict[str, float]:

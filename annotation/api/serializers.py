@@ -53,6 +53,7 @@ class PassageLineSerializer(s.Serializer):
     citation = s.CharField()
     classes = s.ListField(child=s.CharField())
     language = s.CharField(help_text="Where it is not the work's.")
+    spare = s.IntegerField(allow_null=True, help_text="The column that a longer span would read.")
 
 
 class PassageSerializer(s.Serializer):

@@ -66,7 +66,7 @@ def label_for(row: Row) -> Label | None:
     if row["pattern"] == "mesostich":
         # The scorer knows only these digits, and would take any other row for line initials.
         place = next(iter(re.findall(r"\b[23468]\b", row["detail"] or "")), None)
-    if row["label"] != "intentional" or row["credit"] or place is None:
+    if row["label"] != "intentional" or row["credit"] or place is None or not row["letters"]:
         return None
     # "s" would join the row to the one after it, which here is unrelated.
     types = (row["types"] or "").replace("s", "")

@@ -2,6 +2,7 @@
 
 from argparse import ArgumentParser
 from collections import Counter
+from dataclasses import replace
 from itertools import product
 from pathlib import Path
 from random import Random
@@ -41,7 +42,7 @@ def compose(pattern: str, message: str, seed: int, filler: list[str]) -> tuple[l
         "reversed": {"message": message[::-1]},
         "double": {"pattern": "double", "message": message[:half], "ending": message[half:]},
     }.get(pattern, {})
-    brief = Brief(engine="steerable", seed=seed, candidates=2, **{"message": message} | asked)
+    brief = replace(Brief(message, "steerable", seed, candidates=2), **asked)
     lines = [line.text for line in engines.write(brief)]
     if pattern not in ("alternate", "stanza"):
         return lines, range(len(lines))
@@ -74,7 +75,7 @@ def main() -> None:
         stanza, hiding = compose(pattern, message, host, filler)
         at = texts[host].index("")
         texts[host] = [*texts[host][:at], "", *stanza, *texts[host][at:]]
-        planted[str(host), pattern] = length, {at + line for line in hiding}
+        planted[str(host)] = pattern, length, {at + line for line in hiding}
     works = [as_work(str(number), lines) for number, lines in enumerate(texts)]
     print(f"{len(works)} poems, {sum(map(len, works))} lines, {args.each} planted in each cell")
     print("| Pattern |", " | ".join(str(length) for length in LENGTHS), "| Other results |")
@@ -82,8 +83,8 @@ def main() -> None:
         found, others = set(), 0
         for result in rank_works(works, ScanOptions(patterns=(pattern,), cues=False)).acrostics:
             if result.expected_by_chance <= 1:
-                length, lines = planted.get((result.work, pattern), (0, set()))
-                if lines and len(lines & set(result.quotation)) >= 0.75 * len(lines):
+                kind, length, lines = planted.get(result.work, ("", 0, set()))
+                if kind == pattern and len(lines & set(result.quotation)) >= 0.75 * len(lines):
                     found.add((result.work, length))
                 else:
                     others += not lines & set(result.quotation)

@@ -52,13 +52,14 @@ def run(args: Namespace) -> int:
         "keep": _kept_lines(args.keep or []),
     }
     brief = Brief(**{f.name: given[f.name] for f in fields(Brief) if given[f.name] is not None})
-    lines = []
+    lines, notes = [], []
     for line in engines.write(brief):
         lines.append(line.text)
         if args.format == "text":
             print(_coloured(line) if sys.stdout.isatty() else line.text, flush=True)
-        if line.note:
-            print(line.note, file=sys.stderr)
+        notes += [line.note] if line.note else []
+    for note in notes:
+        print(note, file=sys.stderr)
     if args.format == "json":
         poem = {"lines": lines, "generated": True, "engine": brief.engine, "seed": brief.seed}
         poem |= {"scores": _scores(brief, lines)} if args.score else {}

@@ -79,7 +79,7 @@ def prompt(tokenizer: Any, brief: Brief, lines: list[str]) -> list[int]:
 
 def default_scheme(brief: Brief) -> str:
     """Couplets, which small models write most readily. Given last letters seldom allow rhyme."""
-    return "AA" if brief.pattern == "line" else "none"
+    return "AA" if brief.pattern == "line" else "NONE"
 
 
 def line_rules(

@@ -233,3 +233,20 @@ def test_a_curator_is_told_beforehand_what_will_not_be_quoted(crew, corpus, labe
     assert "no quotation" not in client.get(form).text
     update_corpus(corpus, licence="")
     assert "3 findings in <bdi>Album</bdi> will have no quotation" in client.get(form).text
+
+
+@pytest.mark.parametrize(
+    ("pattern", "span", "letters"),
+    [
+        ("stanza", (3, 12), "MARGARETY"),
+        ("telestich", (3, 12), "MARGARETEL"),
+        ("word", (11, 12), None),
+    ],
+)
+def test_a_corrected_span_gains_and_loses_the_letters_of_its_pattern(
+    crew, items, pattern, span, letters
+):
+    Item.objects.filter(pk=items[0].pk).update(passage=items[0].passage | {"pattern": pattern})
+    for scholar in (crew.first, crew.second):
+        judge(items[0], scholar, first_line=span[0], last_line=span[1])
+    assert [row["letters"] for row in rows(release(crew))] == [letters]

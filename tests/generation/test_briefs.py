@@ -81,3 +81,14 @@ def test_numbers_are_read_as_people_list_them():
 def test_slurs_are_found_as_whole_words():
     assert all(map(has_slur, ["The Squaw's song", "gipsies", "破胡虏"]))
     assert not any(map(has_slur, ["a hundred raccoons", "Japan at night", "胡琴"]))
+
+
+@pytest.mark.parametrize("pattern", ["line", "diagonal"])
+def test_the_detector_scores_a_chinese_poem(pattern):
+    from generation.scoring import scores
+
+    lines = [
+        "天" * (at * (pattern == "diagonal")) + f"{sign}山水风云雨"[: 6 - at]
+        for at, sign in enumerate("生日快乐")
+    ]
+    assert scores(Brief("生日快乐", pattern=pattern), lines)[pattern] > 0

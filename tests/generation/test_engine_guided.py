@@ -117,3 +117,10 @@ def test_a_model_that_cannot_branch_is_found_out():
 def test_a_folder_without_a_model_is_refused(write, tmp_path):
     with pytest.raises(Refusal, match="Cannot load the model"):
         write("go", model=str(tmp_path))
+
+
+def test_given_last_letters_ask_for_no_rhyme():
+    from generation.guided.engine import default_scheme
+
+    brief = Brief("quiz", ending="jazz")
+    assert brief.rhyme_groups(default_scheme(brief)) == [[], [], [], []]

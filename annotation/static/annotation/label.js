@@ -117,7 +117,7 @@ function showPassage() {
   $("passage").replaceChildren(
     ...lines.map((given, at) => {
       const { number, citation, classes, language } = given;
-      const pieces = piecesOf(passage, given, draft);
+      const pieces = piecesOf(given, draft);
       const text = element("span", "text", ...pieces.map(([piece, hidden]) => (hidden ? element("mark", "", piece) : piece)));
       if (language) text.lang = language;
       const line = element("div", ["line", ...classes].join(" "), text, element("span", "cite", citation));

@@ -2,12 +2,11 @@
 
 const within = ({ number }, span) => span.first_line <= number && number <= span.last_line;
 
-// A line that the span has gained shows its initial, if initials are the pattern.
-export function piecesOf(passage, line, span) {
-  const gained = within(line, span) && !within(line, passage) && passage.pattern === "line";
-  const titled = line.classes.includes("heading") || line.classes.includes("speaker");
-  const parts = gained && !titled && line.pieces[0]?.[0].match(/^(\P{L}*)(\p{L}\p{M}*)(.*)$/su);
-  return parts ? parts.slice(1).map((text, at) => [text, at === 1]) : line.pieces;
+// A line that the span has gained shows the letter that it adds, if the pattern takes one from it.
+export function piecesOf(line, span) {
+  if (line.spare === null || !within(line, span)) return line.pieces;
+  const parts = line.pieces[0][0].match(new RegExp(`^(.{${line.spare}})(.\\p{M}*)(.*)$`, "su"));
+  return parts.slice(1).map((text, at) => [text, at === 1]);
 }
 
 // The ranker's reading, less the letters that the span has lost and with those that it has gained.
@@ -15,7 +14,7 @@ export function readingOf(passage, span) {
   const letters = (keep) =>
     passage.lines
       .filter(keep)
-      .flatMap((line) => piecesOf(passage, line, span))
+      .flatMap((line) => piecesOf(line, span))
       .map(([text, hidden]) => (hidden ? text : ""))
       .join("")
       .toUpperCase();
