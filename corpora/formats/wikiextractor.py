@@ -1,4 +1,6 @@
-"""The output of wikiextractor, as <doc> elements or JSON lines. Each page is a work."""
+"""The output of wikiextractor, as <doc> elements or JSON lines. Each page is a work,
+except that scanned pages which follow each other make one.
+"""
 
 import html
 import json
@@ -12,6 +14,7 @@ from unicodedata import normalize
 from acrostica.errors import Refusal
 from corpora.formats.plain.decoding import decode, with_newlines
 from corpora.formats.plain.layout import NOT_UTF8, lay_out
+from corpora.formats.plain.scans import join_scans
 from corpora.source import MAX_TEXT, Report, Source, check_expansion
 from corpora.work import Document, Work
 
@@ -68,6 +71,9 @@ class Pages:
     data: bytes | None = None  # unless it can be read from the file
 
     def read(self, report: Report) -> Iterator[Work]:
+        return join_scans(list(self._pages()))
+
+    def _pages(self) -> Iterator[Work]:
         name = self.sources[0].name
         keys: set[str] = set()
         try:

@@ -68,6 +68,7 @@ def page(number, body=POEM):
     ("text", "encoding"),
     [(FRENCH, "utf-8-sig"), (FRENCH, "latin-1"), (FRENCH, "mac-roman"), (FRENCH, "utf-16"),
      (FRENCH, "utf-32"), (RUSSIAN, "cp1251"), (RUSSIAN, "koi8-r"), (RUSSIAN, "cp866"),
+     ("’Tis " + POEM, "cp1252"), ("Aëra per vacuum ferri —\nÆneas cæli lumina\n", "cp1252"),
      (GREEK, "utf-16-le"), (POEM * 5000 + FRENCH, "utf-8"), ("a" + GREEK * 7000, "utf-8")],
     ids=lambda value: value[:10],
 )  # fmt: skip
@@ -112,8 +113,9 @@ def test_gutenberg_wrapping_is_dropped(read):
     assert work.lines()[0].citation == "line 17"
 
 
-def test_front_matter_names_the_work(read):
-    (work,), _ = read({"a.md": f"---\ntitle: Dusk\nlang: fr-CA\n---\n{POEM}"}, language="")
+@pytest.mark.parametrize("front", ["---\ntitle: Dusk\nlang: fr-CA\n---", "Title: Dusk\nLang: fr\n"])
+def test_front_matter_names_the_work(read, front):
+    (work,), _ = read({"a.md": f"{front}\n{POEM}"}, language="")
     assert (work.title, work.language, texts(work)) == ("Dusk", "fr", POEM.splitlines())
 
 
@@ -144,6 +146,27 @@ def test_wikiextractor_pages_in_either_form(read):
         assert (work.title, work.documents[0].url) == (row["title"], row["url"])
         assert work.lines()[0].kind == Kind.HEADING
         assert texts(work)[1:] == ["Salt & bread <doc>,", "And <b> besides."]
+
+
+def test_scanned_pages_that_follow_each_other_are_one_work(read):
+    def scan(number, body):
+        title = f"Page:Odes.djvu/{number}"
+        return f'<doc id="{number}" url="" title="{title}">\n{title}\n\n{body}\n</doc>\n'
+
+    first, second = POEM.splitlines()
+    pages = [
+        scan(10, second),
+        page(1),
+        scan(9, first),
+        scan(11, ""),
+        scan(12, POEM),
+        scan(14, POEM),
+    ]
+    other, book, apart = read({"wiki_00": "".join(pages)})[0]
+    assert (other.title, apart.title) == ("Dusk & dawn", "Page:Odes.djvu/14")
+    assert texts(book)[1:] == 2 * [first, second]
+    assert [line.before for line in book.lines(2)] == [Break.NONE, Break.STANZA, Break.NONE]
+    assert [book.document_at(line).title[-2:] for line in range(1, 5)] == ["/9", "10", "12", "12"]
 
 
 @pytest.mark.parametrize("pack", [bytes, gzip.compress, bz2.compress, lzma.compress])

@@ -68,7 +68,9 @@ def test_a_division_begins_a_section(heading):
     assert shape(f"{STANZA}\n\n{heading}\n\n{STANZA}") == "|vvvv§H§vvvv"
 
 
-@pytest.mark.parametrize("tail", ["\n\n_May 3, 1871._", "\nJohn Miller.", "\n\nJ. MILLER."])
+@pytest.mark.parametrize(
+    "tail", ["\n\n_May 3, 1871._", "\nJohn Miller.", "\n\nJ. MILLER.", "\n\n-- John Miller"]
+)
 def test_dates_and_signatures_are_no_verse(tail):
     assert verses(STANZA + tail) == VERSES
 
@@ -158,7 +160,8 @@ def test_dialogue_among_paragraphs_is_no_verse(gap):
 @pytest.mark.parametrize(
     "form",
     ["{n} {v}", "{n}. {v}", "  {n}\t{v}", "({n}) {v}", "[{n}] {v}", "2:{n} {v}", "{n}{v}",
-     "{v}    {n}", "{v}[{n}]", "{v} [P. {n}]", "{r}. {v}"],
+     "{v}    {n}", "{v}[{n}]", "{v} [P. {n}]", "{r}. {v}", "{r}\t{v}", "{n}a {v}", "v. {n} {v}",
+     "(b) {v}", "ii. {v}", "[A]{v}", "[Sidenote: Dusk.] {v}", "[_Aside._] {v}"],
 )  # fmt: skip
 def test_numbers_and_marks_lie_outside_the_line(form):
     rows = zip(range(1, 5), ["I", "II", "III", "IV"], VERSES, strict=True)
@@ -180,6 +183,21 @@ def test_speakers_lie_outside_the_line(form):
     assert shape(text).replace("/", "").replace("|", "") == "Sv" * 4
 
 
+def test_stage_directions_are_no_verse():
+    a, b, c, d = (verse[:-1] + "." for verse in VERSES)
+    own = "(For so the old millers have told it to me),"
+    text = (
+        f"DAMON:\n{a}\n(He sits, and takes\nup his pipe.)\n{b}\n\nPHYLLIS (aside):\n{c}\n{own}\n\n"
+        f"[_She goes to the\ndoor._\n\nDAMON:\n(softly):\n{d}\n\nPHYLLIS:\n{a}\n\nA VOICE:\n{b}"
+    )
+    assert verses(text) == [a, b, c, own, d, a, b]
+    assert "|" not in shape(text)[4:]
+    doubted = "DAMON. iam redit.\n[nos quoque.]\nPHYLLIS. [Dum pater annosas arcessit frondes]\n"
+    assert shape(2 * doubted).replace("/", "").replace("|", "") == "SvvSv" * 2
+    turns = "".join(f"DAMON. [Aside] {a}\nPHYLLIS. (sings) {b}\n" for _ in range(2))
+    assert verses(turns) == [a, b, a, b]
+
+
 def test_first_words_in_capitals_are_no_speakers():
     poems = [f"{word} {STANZA}" for word in ["THE", "WHEN", "THE", "WHEN", "THE"]]
     assert "S" not in shape("\n\n\n".join(poems))
@@ -188,6 +206,28 @@ def test_first_words_in_capitals_are_no_speakers():
 def test_notes_and_pictures_do_not_interrupt():
     note = "[Footnote 1: The mill was pulled\ndown soon after.]"
     assert shape(f"{STANZA}\n\n[Illustration]\n\n{note}\n\n{STANZA}") == "|vvvv/vvvv"
+
+
+@pytest.mark.parametrize("gap", ["\n", "\n\n"])
+def test_a_page_number_adds_no_break(gap):
+    assert shape(f"{STANZA}{gap}[Pg 12]{gap}{STANZA}") == shape(f"{STANZA}{gap}{STANZA}")
+
+
+def test_initials_in_brackets_stay():
+    bracketed = [f"[{verse[0]}]{verse[1:]}" for verse in VERSES]
+    assert verses("\n".join(bracketed)) == bracketed
+
+
+def test_a_poem_of_single_words_or_in_title_case():
+    for poem in (
+        "Kind Friend/Always There/True To Me/Ever Fair/Loving Heart/Yours Now",
+        "Mild/I/Love",
+    ):
+        assert verses(poem.replace("/", "\n")) == poem.split("/")
+
+
+def test_a_title_of_two_lines():
+    assert verses(f"The Lamp\nJohn Miller\n\n{STANZA}") == VERSES
 
 
 def test_contents_are_no_verse():
@@ -202,6 +242,9 @@ def test_a_turned_verse_is_one_line():
     long = "Over the hill and beyond the long water, where nobody ever has"
     text = f"{VERSES[0]}\n{long}\n      followed the geese,\n{VERSES[3]}"
     assert verses(text) == [VERSES[0], f"{long} followed the geese,", VERSES[3]]
+    rest = "followed the geese or has come back to tell of the country"
+    twice = f"{text}\n{long}\n      {rest}\n      they found."
+    assert verses(twice)[3:] == [f"{long} {rest} they found."]
 
 
 def test_initials_that_stand_apart_are_marked():

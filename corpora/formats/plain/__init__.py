@@ -18,7 +18,7 @@ _MARKUP = re.compile(
     r"|(?P<PDF>%PDF-))",
     re.IGNORECASE | re.DOTALL,
 )
-_FRONT_MATTER = re.compile(r"\s*---\n((?:\w+:.*\n){1,30})---\n")
+_FRONT_MATTER = re.compile(r"\s*(?:---\n|(?=Title:))((?:\w+:.*\n){1,30})(?:---)?\n")
 
 
 def recognises(name: str, head: bytes) -> bool:
@@ -40,7 +40,7 @@ def read(source: Source, report: Report) -> Iterator[Work]:
 
 def read_string(text: str, *, key: str, title: str) -> Work:
     text, stated, author, language, licence = unwrap(with_newlines(text))
-    if front := _FRONT_MATTER.match(text):  # as in Markdown
+    if front := _FRONT_MATTER.match(text):  # as in Markdown, or without its rules
         pairs = (line.partition(":") for line in front[1].splitlines())
         fields = {name.lower(): value.strip(" \"'") for name, _, value in pairs}
         stated, author = fields.get("title", ""), fields.get("author", "")

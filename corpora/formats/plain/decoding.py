@@ -9,14 +9,23 @@ _ENCODINGS = (
     " cp1252 cp1253 cp1254 cp1255 cp1256 cp1257 iso8859-2 iso8859-5 iso8859-7 iso8859-15 koi8-r"
     " koi8-u cp850 cp866 mac-roman gb18030 big5 cp932 euc-jp cp949"
 )
+# These must win clearly, or the apostrophe of a Windows "’Tis" becomes an initial "í".
+_RARE = ("MacRoman", "cp850", "Windows-1257")
 _LINE_ENDS = ("\r\r\n", "\r\n", "\r", "\v", "\x85", "\u2028", "\u2029")
 
 
 def encoding_of(data: bytes) -> str:
     import chardet
 
-    found = chardet.detect(
-        data, max_bytes=len(data) or 1, prefer_superset=True, include_encodings=_ENCODINGS.split()
+    guesses = chardet.detect_all(
+        data,
+        ignore_threshold=True,
+        max_bytes=len(data) or 1,
+        prefer_superset=True,
+        include_encodings=_ENCODINGS.split(),
+    )
+    found = max(
+        guesses, key=lambda guess: guess["confidence"] - 0.04 * (guess["encoding"] in _RARE)
     )
     if not found["encoding"]:
         what = "a PDF" if found["mime_type"] == "application/pdf" else "a binary file"

@@ -15,7 +15,7 @@ _END = re.compile(
     re.MULTILINE | re.IGNORECASE,
 )
 _CREDIT = re.compile(
-    r"\s*(?:(?:Produced|Transcribed|Scanned|Prepared) (?:by|from)\b"
+    r"\s*(?:(?:(?:HTML \w+ )?Produced|Transcribed|Scanned|Prepared) (?:by|from)\b"
     r"|(?: *\S.*\n){0,12}?.*(?:Project Gutenberg|Proofread|\be-?text|https?://))"
     r".*\n(?: *\S.*\n)*",
     re.IGNORECASE,

@@ -61,8 +61,9 @@ def find_capital_headings(text: Bytes, lines: Lines) -> None:
         if leads and below.width <= LONG:
             full = 4 * last.width >= 3 * below.width
             heading &= not (full and (last.ending in (PAUSE, DASH) or below.case == LOWER))
+        speaks = leads and end - index == 1 and byte(text, last.last - 1) == ord(":")
         for inner in range(index, end if heading else index):
-            lines[inner].role = HEADING
+            lines[inner].role = SPEAKER if speaks else HEADING
         index = end
 
 
@@ -87,7 +88,12 @@ def find_lists(text: Bytes, lines: Lines) -> None:
         if parted(below):
             count = index + 1 - first
             listing &= 12 * open_ended <= count
-            bare = count >= 6 and 8 * unpointed >= 7 * count
+            # Contents have something after them; a poem with capitals on every word need not.
+            bare = (count >= 6) & (8 * unpointed >= 7 * count) & (index + 4 < stop)
+            if (count == 2) & (unpointed == 2):  # a title with its author or dedication
+                opens = above.gap > 1 and above.role == line.role == BODY
+                shortest = min(below.width, lines[index + 2].width, lines[index + 3].width)
+                bare = opens and 5 * max(above.width, line.width) < 3 * shortest
             if listing or (bare and _are_titles(text, lines[first : index + 1])):
                 for inner in range(first, index + 1):
                     lines[inner].role = max(lines[inner].role, HEADING)
@@ -151,7 +157,7 @@ def _is_byline(text: Bytes, lines: Lines, index: int) -> bool:
     """Whether it names the author, just under a title."""
     line, above = lines[index], lines[index - 1]
     title = parted(above) and above.ending == CASELESS and not parted(line)
-    if not (title or above.role == HEADING):
+    if not (title or HEADING <= above.role < EDGE):
         return False
     word, after, _, _ = read_word(text, wide(line.letter))
     return meaning_of(word) == BY and survey(text, after, wide(line.end))[1]
@@ -180,6 +186,8 @@ def _alone(text: Bytes, lines: Lines, index: int) -> int:
     numbered = line.start > line.first and below.start == below.first and poem_follows
     if (year and words <= 5 and not spoken) or (numbered and opens):
         return HEADING
+    if line.ending == CASELESS and line.opening == DASH and line.kind == VERSE:
+        return HEADING if titled and 1 < words <= 4 and narrow and closed else BODY  # -- A. Name
     if line.ending == CASELESS and line.opening != DASH:
         if line.case == LOWER:
             return HEADING if opens and narrow and parted(below) else BODY

@@ -24,11 +24,14 @@ from corpora.formats.plain.characters import (
     sort_at,
     wide,
 )
+from corpora.formats.plain.kinds import joined
 from corpora.formats.plain.rows import MARGIN
 from corpora.formats.plain.shapes import (
+    ASIDE,
     BODY,
     CAPITAL_WORD,
     CAPITALS,
+    DIRECTED,
     HEADING,
     LOOSE_START,
     NUMERAL,
@@ -36,6 +39,7 @@ from corpora.formats.plain.shapes import (
     SPACED,
     SPEAKER,
     SPOKEN,
+    bracket_end,
     parted,
 )
 from corpora.formats.plain.words import (
@@ -64,6 +68,8 @@ def find_labels(text: Bytes, lines: Lines, names: Any, recurs: Any) -> None:
             if after > line.letter and skip(text, after, wide(line.last), SIGNS) == line.last:
                 line.role = NUMERAL
         if line.case != UPPER or line.role != BODY:
+            if line.case == LOWER and _may_be_lettered(text, wide(line.letter)):
+                _unletter(text, lines, index)
             continue
         fresh = parted(line) | (above.ending == STOP) | (above.role != BODY)
         if not (fresh | (line.flags & (CAPITAL_WORD | SPACED) != 0) | (line.width < 16)):
@@ -78,6 +84,8 @@ def find_labels(text: Bytes, lines: Lines, names: Any, recurs: Any) -> None:
                 # Letters that stand alone, one under another, are no numerals.
                 below = lines[index + 1]
                 under = not parted(line) and above.width <= 2 and above.role == BODY
+                among_words = joined(above, line) and max(above.width, below.width) < 10
+                under |= among_words and line.width == 1
                 if length > 1 or not (under or (not parted(below) and below.width <= 2)):
                     line.role = NUMERAL
                 continue
@@ -103,7 +111,30 @@ def _is_numbered(text: Bytes, line: Any, after: int) -> bool:
     """Whether a Roman numeral that ends here numbers the line. M. and C. are people."""
     if after == line.letter + 1 and byte(text, line.letter) not in (73, 86, 88):  # I V X
         return False
-    return byte(text, after) in (41, 46, 93) and sort_at(text, after + 1)[0] == SPACE  # ) . ]
+    closed = byte(text, after) in (41, 46, 93) and sort_at(text, after + 1)[0] == SPACE  # ) . ]
+    return closed or byte(text, after) == 9
+
+
+@inlined
+def _may_be_lettered(text: Bytes, at: int) -> bool:
+    """A quick test for "a)", "iv." and "xii.", which nearly every line fails."""
+    found = False
+    for step in range(1, 5):
+        found |= (byte(text, at + step) == 41) | (byte(text, at + step) == 46)
+    return found
+
+
+@kernel
+def _unletter(text: Bytes, lines: Lines, index: int) -> None:
+    """Take off "a)", "iv." or "v. 12", unless it carries on a sentence, as "p. 12" may."""
+    line, above = lines[index], lines[index - 1]
+    at, end = wide(line.letter), wide(line.end)
+    after = max(roman_end(text, at), at + 1)
+    if byte(text, after) in (41, 46) and sort_at(text, after + 1)[0] == SPACE and line.role == BODY:
+        start = skip(text, skip(text, after + 1, end, SPACES), end, DIGITS)
+        capital = sort_at(text, skip(text, start, end, SIGNS))[0] == UPPER
+        if capital and (above.case != LOWER or parted(line)) and above.width < 58:
+            _begin_at(text, line, start)
 
 
 @kernel
@@ -162,6 +193,9 @@ def _name_end(text: Bytes, lines: Lines, index: int, after: int, capitals: bool)
         if length < 2 or not (more if capitals else closed):
             break
         line.word, after = line.word * 31 + word, further
+    if capitals and _only_directions(text, after, wide(line.last)):
+        line.flags |= DIRECTED
+        return line.last  # HOST (to the guests):
     sign = after + (byte(text, after) in (41, 42, 62, 93, 95))
     if byte(text, sign) == 32 and byte(text, sign + 1) == ord(":"):
         sign += 1
@@ -183,6 +217,20 @@ def _name_end(text: Bytes, lines: Lines, index: int, after: int, capitals: bool)
         return sign if capitals or parted(line) or above.ending != CASELESS else 0
     inset = line.indent >= 4 + min(above.indent, below.indent) and sort == UPPER
     return sign if inset or (capitals and not line.flags & CAPITALS) else 0
+
+
+@kernel
+def _only_directions(text: Bytes, at: int, end: int) -> bool:
+    """Whether all that follows stands in one pair of brackets."""
+    at = skip(text, at, end, _BETWEEN)
+    at += byte(text, at) == ord("_")
+    last = end - 1
+    while byte(text, last) in (46, 58, 95) and last > at:  # . : _
+        last -= 1
+    closed = byte(text, at) in (40, 91) and byte(text, last) in (41, 93)
+    # Editors also put brackets around a verse that they doubt.
+    pointed = byte(text, last - 1) in (46, 95) or last < end - 1 or last - at < 25
+    return closed and pointed and bracket_end(text, at, end) == at
 
 
 @kernel
@@ -209,6 +257,7 @@ def _find_speakers(text: Bytes, lines: Lines, names: Any, recurs: Any) -> None:
         for other in range(max(this - 3, 0), min(this + 4, len(names))):
             rival = lines[names[other]]
             alike = (rival.name_end == rival.last) == (line.name_end == line.last)
+            alike |= (rival.flags | line.flags) & DIRECTED != 0
             if abs(names[other] - index) < 100 and alike:
                 good = recurs[other] > 0 or _evident(text, lines, names[other])
                 neighbours += 1
@@ -222,9 +271,54 @@ def _find_speakers(text: Bytes, lines: Lines, names: Any, recurs: Any) -> None:
         line = lines[index]
         if line.flags & SPOKEN:
             if line.name_end < line.last:
-                _begin_at(text, line, wide(line.name_end))
+                start = skip(text, wide(line.name_end), wide(line.end), SPACES)
+                if byte(text, start) in (40, 91):
+                    start = _after_direction(text, start, wide(line.end))
+                _begin_at(text, line, start)
             if line.start < line.name_end:
                 line.role, line.flags = SPEAKER, line.flags & ~SPOKEN
+            _find_directions(text, lines, wide(index))
+
+
+@inlined
+def _after_direction(text: Bytes, at: int, end: int) -> int:
+    """After "[Aside]" or "(aside)", unless the sentence runs on from within the brackets."""
+    after = bracket_end(text, at, end)
+    capital = sort_at(text, skip(text, after, end, NON_LETTERS))[0] == UPPER
+    return after if capital and (byte(text, at) == ord("[") or after - at <= 30) else at
+
+
+@kernel
+def _find_directions(text: Bytes, lines: Lines, speaker: int) -> None:
+    """In a speech, a whole sentence in brackets between two others is a stage direction."""
+    for first in range(speaker + 1, min(speaker + 60, len(lines) - MARGIN)):
+        line, above = lines[first], lines[first - 1]
+        if line.name_end:
+            break
+        opens = byte(text, line.start) in (40, 91) and byte(text, line.start + 1) != 32
+        if not opens or line.role != BODY:
+            continue
+        if not (parted(line) or above.role != BODY or above.ending in (STOP, DASH)):
+            continue
+        for last in range(first, min(first + 5, len(lines) - MARGIN)):
+            row = lines[last]
+            closer = _first_closer(text, wide(row.start), wide(row.end))
+            if closer < row.end:
+                whole = skip(text, closer, wide(row.end), SIGNS) == row.end
+                pointed = byte(text, closer - 1) == 46 and line.case == UPPER
+                brief = closer - line.start < 30 and byte(text, closer + 1) in (46, 58)
+                if whole and (pointed or brief):
+                    for inner in range(first, last + 1):
+                        lines[inner].role = ASIDE
+            if closer < row.end or parted(lines[last + 1]):
+                break
+
+
+@inlined
+def _first_closer(text: Bytes, at: int, end: int) -> int:
+    while at < end and byte(text, at) not in (41, 93):
+        at += 1
+    return at
 
 
 @inlined
@@ -243,6 +337,10 @@ def _evident(text: Bytes, lines: Lines, index: int) -> bool:
     """Whether it is set as only names are, so that among speakers once is enough."""
     line = lines[index]
     if line.name_end == line.last:
-        return line.flags & CAPITALS != 0 and line.gap < 2 and not parted(lines[index + 1])
+        return (
+            line.flags & (CAPITALS | DIRECTED) != 0
+            and line.gap < 2
+            and not parted(lines[index + 1])
+        )
     capitals = read_word(text, wide(line.letter))[3]
     return (capitals or byte(text, line.start) == ord("_")) and not _bare(text, line)

@@ -60,12 +60,18 @@ SHAPE = np.dtype(
     align=True,
 )
 
-# Flags. A LOOSE number may be part of the sentence; a TURNED line runs on to a second row.
-CAPITALS, CAPITAL_WORD, SPACED, SET_OFF, LOOSE_START, LOOSE_END, TURNED, HYPHEN, SPOKEN = (
-    1 << bit for bit in range(9)
-)
+# Flags. A LOOSE number may be part of the sentence; a TURNED line runs on to a second row; a
+# DIRECTED one is a name with a stage direction.
+CAPITALS, CAPITAL_WORD, SPACED, SET_OFF, LOOSE_START, LOOSE_END = (1 << bit for bit in range(6))
+TURNED, HYPHEN, SPOKEN, DIRECTED = (1 << bit for bit in range(6, 10))
 # Roles. An ASIDE is a heading that does not begin a poem; an EDGE lies outside the text.
 BODY, SPEAKER, ASIDE, NUMERAL, HEADING, SECTION, EDGE = range(7)
+
+
+@inlined
+def _is_capital_next(text: Bytes, at: int) -> bool:
+    """Whether a tab or a space and a capital begin at `at`."""
+    return byte(text, at) == 9 or (byte(text, at) == 32 and sort_at(text, at + 1)[0] == UPPER)
 
 
 @kernel
@@ -83,17 +89,46 @@ def _mark_end(text: Bytes, at: int, end: int) -> int:
 
 
 @kernel
+def bracket_end(text: Bytes, at: int, end: int) -> int:
+    """Where the text goes on after the brackets that open at `at`. If it does not, `at`."""
+    for inside in range(at + 1, end):
+        if byte(text, inside) == byte(text, at) + 1 + (byte(text, at) != ord("(")):
+            after = skip(text, inside + 1, end, SPACES | 1 << STOP | 1 << PAUSE)
+            return after if skip(text, after, end, NON_LETTERS) < end else at
+    return at
+
+
+@inlined
+def _is_note(text: Bytes, at: int) -> bool:
+    """Whether the bracket at `at` opens a note, a picture or a stage direction."""
+    if byte(text, at + 1) == ord("_"):
+        return True
+    return sort_at(text, at + 1)[0] == UPPER and meaning_of(read_word(text, at + 1)[0]) == NOTE
+
+
+@inlined
+def _is_lettered_mark(text: Bytes, at: int) -> bool:
+    """The [A] of "[A]Low in", but not that of "[A]nd" or "[A]ND"."""
+    word = at + 3 + (byte(text, at + 3) == 32) if byte(text, at + 2) == ord("]") else 0
+    sort, after = sort_at(text, word)
+    return sort == UPPER and sort_at(text, after)[0] == LOWER
+
+
+@kernel
 def _open(text: Bytes, line: Any) -> None:
     """Step over the numbers, marks and signs before the first letter."""
     at, end = wide(line.first), wide(line.last)
     while at < end:
         b = byte(text, at)
         after = at + 1 if b == ord("|") else _mark_end(text, at, end)
+        if after == at and b == ord("[") and (_is_note(text, at) or _is_lettered_mark(text, at)):
+            after = bracket_end(text, at, end)
         digits = at + (b == ord("("))
         if after == at and sort_at(text, digits)[0] == DIGIT:
             after = skip(text, digits, end, DIGITS)
             while byte(text, after) in (46, 58) and sort_at(text, after + 1)[0] == DIGIT:  # 1.2
                 after = skip(text, after + 1, end, DIGITS)
+            after += 97 <= byte(text, after) <= 99 and _is_capital_next(text, after + 1)  # 12a
             if byte(text, after) in (41, 46, 58):  # ) . :
                 after += 1
             elif sort_at(text, after)[0] not in (SPACE, UPPER):
@@ -148,10 +183,9 @@ def _close(text: Bytes, line: Any) -> None:
 @kernel
 def _note_end(text: Bytes, rows: Any, row: int, line: Any) -> int:
     """The last row of an [Illustration] or [Footnote 1: …] that begins here, else -1."""
-    word, after, _, _ = read_word(text, wide(line.letter))
-    if meaning_of(word) != NOTE or line.case != UPPER:
+    if not _is_note(text, wide(line.start)):
         return -1
-    depth = 1
+    after, depth, italic = wide(line.start + 1), 1, byte(text, line.start + 1) == ord("_")
     for last in range(row, min(row + 80, len(rows))):
         if last > row and byte(text, skip(text, after, wide(rows[last, 0]), SPACES)) == ord("["):
             break  # another note begins, so this one was never closed
@@ -161,9 +195,18 @@ def _note_end(text: Bytes, rows: Any, row: int, line: Any) -> int:
             if depth == 0:
                 return last if skip(text, at, wide(rows[last, 0]), SIGNS) == rows[last, 0] else -1
         after = wide(rows[last, 0])
-        if byte(text, line.letter) == ord("E"):  # [Exit. is seldom closed
-            break
+        # Stage directions are seldom closed: "[_She sits._", "[Exit."
+        if italic and byte(text, after - 1) == ord("_"):
+            return last
+        if byte(text, line.start + 1) == ord("E") and byte(text, after - 1) == ord("."):
+            return last
     return row
+
+
+@inlined
+def _after_note(rows: Any, last: int, gap: int) -> int:
+    """The row at which to go on. The blank lines above and below a note count once."""
+    return last + 1 + (gap != 0 and last + 1 < len(rows) and rows[last + 1, 1] == 0)
 
 
 @kernel
@@ -201,6 +244,7 @@ def measure(text: Bytes, rows: Any, lines: Lines) -> int:
     for index in range(MARGIN):
         _reset(lines[index], 0, EDGE)
     count, gap, before, resume, end = MARGIN, 9, 0, 0, MARGIN - 1
+    turn_indent = turn_row = -1
     for row in range(len(rows)):
         at, end, width = end + 1, wide(rows[row, 0]), wide(rows[row, 1])
         if row < resume:
@@ -227,7 +271,9 @@ def measure(text: Bytes, rows: Any, lines: Lines) -> int:
         if sort < CASELESS:
             _open(text, line)
             if line.letter >= last:
-                if gap and skip(text, at, last, SIGNS) < last:
+                if byte(text, at) == ord("[") and sort_at(text, at + 1)[0] >= LOWER:  # [Pg 12]
+                    resume = _after_note(rows, row, gap)
+                elif gap and skip(text, at, last, SIGNS) < last:
                     line.role = NUMERAL
                     count, gap, before = count + 1, 0, 0
                 elif width > 1 or byte(text, at) == ord("*") or sort in (DIGIT, OTHER):
@@ -238,9 +284,7 @@ def measure(text: Bytes, rows: Any, lines: Lines) -> int:
         line.case = sort
         note = _note_end(text, rows, row, line) if byte(text, line.start) == ord("[") else -1
         if note >= 0:
-            resume = note + 1
-            if gap and resume < len(rows) and rows[resume, 1] == 0:
-                resume += 1  # the blank lines around a note count once
+            resume = _after_note(rows, note, gap)
             continue
         line.ending = min(ending, CASELESS)
         if (ending < CASELESS) & (ending != STOP) & (ending != PAUSE):
@@ -262,18 +306,17 @@ def measure(text: Bytes, rows: Any, lines: Lines) -> int:
             line.flags |= CAPITALS
 
         # A verse that was too long for the page is turned over, with an indent.
-        if (
-            indent >= above.indent + 2
-            and sort == LOWER
-            and above.case == UPPER
-            and not (gap or before or above.flags & TURNED or above.end != above.last)
-            and above.width + above.indent >= 58
-            and 5 * line.width < 3 * above.width < 300
-            and above.number == row
-        ):
-            above.last, above.end, above.ending = line.last, line.end, line.ending
-            above.flags = above.flags & ~HYPHEN | TURNED
-            continue
+        if indent >= above.indent + 2 and sort == LOWER and above.case == UPPER:
+            next_row = (turn_row if above.flags & TURNED else above.number) == row
+            full = above.width + above.indent >= 58 and above.width < 100
+            short = 5 * line.width < 3 * above.width and not above.flags & TURNED
+            # A short remnant shows what indent this printer gives to turned lines.
+            known = indent == turn_indent and indent >= above.indent + 4
+            if next_row and full and (short or known) and not before and above.end == above.last:
+                above.last, above.end, above.ending = line.last, line.end, line.ending
+                above.flags = above.flags & ~HYPHEN | TURNED
+                turn_indent, turn_row = indent, row + 1
+                continue
         count, gap, before = count + 1, 0, 0
     for index in range(count, count + MARGIN):
         _reset(lines[index], 0, EDGE)

@@ -30,7 +30,8 @@ _WORDS = {
     " sonett sonetto sonnet strophe tornada посвящение припев пролог сонет эпилог",
     CONTENTS: "contents index table sommaire inhalt inhaltsverzeichnis indice índice"
     " оглавление содержание",
-    NOTE: "exeunt exit footnote fußnote illustration nota note page pg sidenote",
+    NOTE: "aside decoration enter exeunt exit footnote fußnote illustration illustrazione"
+    " ilustración music nota note page pg sidenote transcriber",
     BY: "by di par por von",
     HONORIFIC: "dr messrs mlle mm mme mr mrs ms rev sr st",
 }
