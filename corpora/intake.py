@@ -17,6 +17,7 @@ from corpora.source import Report, Source, check_expansion
 
 MAX_MEMBERS = 200_000
 MAX_NESTING = 3
+MAX_HEADER = 1 << 20
 
 # Files that accompany texts. Unlisted binary files are known by their content.
 _OTHER = re.compile(
@@ -156,16 +157,17 @@ class _Unpacker:
 
     def _tar(self, source: Source) -> Iterator[Source]:
         with source.open() as packed:
-            metered: Any = _Metered(packed, self.packed)
-            with tarfile.open(fileobj=metered, mode="r|") as archive:
+            rationed: Any = _Rationed(packed)
+            with tarfile.open(fileobj=rationed, mode="r|") as archive:
                 for member in archive:
+                    rationed.until = archive.offset + MAX_HEADER
                     name = self._admit(member.name, member.size) if member.isfile() else ""
                     if name and (stream := archive.extractfile(member)):
                         yield self._copy(stream, f"{source.name}/{name}")
                 # tarfile takes a cut between two members for the end.
-                if metered.size < archive.offset + tarfile.BLOCKSIZE:
+                if packed.tell() < archive.offset + tarfile.BLOCKSIZE:
                     raise EOFError("it has no end mark")
-            while metered.read(1 << 20):  # up to the checksum
+            while packed.read(1 << 20):  # up to the checksum
                 pass
 
     def _admit(self, name: str, size: int) -> str:
@@ -190,14 +192,13 @@ class _Unpacker:
         return Source.at(Path(file.name), name, chosen=False)
 
 
-class _Metered:
-    """Counts what tarfile reads, since it holds a header of any length in memory."""
+class _Rationed:
+    """Limits what tarfile reads between two files, since it holds a header of any length."""
 
-    def __init__(self, stream: IO[bytes], packed: int) -> None:
-        self.stream, self.packed, self.size = stream, packed, 0
+    def __init__(self, stream: IO[bytes]) -> None:
+        self.stream, self.until = stream, MAX_HEADER
 
     def read(self, size: int) -> bytes:
-        data = self.stream.read(size)
-        self.size += len(data)
-        check_expansion(self.packed, self.size)
-        return data
+        if self.stream.tell() > self.until:
+            raise Refusal("A header in the archive has no end, like a decompression bomb.")
+        return self.stream.read(size)

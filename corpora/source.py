@@ -2,6 +2,7 @@
 
 import bz2
 import gzip
+import io
 import lzma
 import zlib
 from collections import Counter
@@ -52,7 +53,7 @@ class Source:
                 magic = file.peek(6)
                 opener = next((o for m, o in _COMPRESSIONS.items() if magic.startswith(m)), None)
                 with opener(file) if opener else file as stream:
-                    yield stream
+                    yield metered(stream, file.tell) if opener else stream
         except EOFError as error:
             raise Refusal("The compressed file is truncated: it ends too early.") from error
         except (OSError, zlib.error, lzma.LZMAError) as error:
@@ -71,9 +72,30 @@ class Source:
                 size += len(block)
                 if size > limit:
                     raise Refusal(f"The text is larger than the limit of {limit >> 20} MB.")
-                check_expansion(self.size, size)
                 blocks.append(block)
         return b"".join(blocks)
+
+
+def metered(stream: IO[bytes], packed: Callable[[], int]) -> IO[bytes]:
+    """A decompressed stream that refuses to outgrow the `packed` bytes that it has used so far."""
+    return io.BufferedReader(_Metered(stream, packed))
+
+
+class _Metered(io.RawIOBase):
+    def __init__(self, stream: Any, packed: Callable[[], int]) -> None:
+        self.stream, self.packed, self.size = stream, packed, 0
+
+    def readable(self) -> bool:
+        return True
+
+    def tell(self) -> int:
+        return self.size
+
+    def readinto(self, buffer: Any) -> int:
+        count: int = self.stream.readinto(memoryview(buffer)[: 1 << 20])
+        self.size += count
+        check_expansion(self.packed(), self.size)
+        return count
 
 
 def check_expansion(packed: int, unpacked: int) -> None:

@@ -15,7 +15,7 @@ from acrostica.errors import Refusal
 from corpora.formats.plain.decoding import decode, with_newlines
 from corpora.formats.plain.layout import NOT_UTF8, lay_out
 from corpora.formats.plain.scans import join_scans
-from corpora.source import MAX_TEXT, Report, Source, check_expansion
+from corpora.source import MAX_TEXT, Report, Source
 from corpora.work import Document, Work
 
 PORTION = 2 << 20  # bytes; a much larger file is read in parts
@@ -46,15 +46,17 @@ def _parts(source: Source) -> Iterator["Pages"]:
     head = source.head()
     with source.path.open("rb") as file:
         compressed = file.read(8) != head[:8]
-        if head.startswith(_UTF16) or (source.size <= 2 * PORTION and not compressed):
-            yield Pages((source,), source.size)
-            return
+    if head.startswith(_UTF16):
+        yield Pages((source,), source.size, 0, source.read())
+        return
+    if source.size <= 2 * PORTION and not compressed:
+        yield Pages((source,), source.size)
+        return
     opening = b"\n<doc " if head.removeprefix(_BOM).lstrip().startswith(b"<") else b"\n{"
     with source.open() as stream:
         rest, offset = b"", 0
         while block := stream.read(max(PORTION, len(rest))):
             rest += block
-            check_expansion(source.size, offset + len(rest))
             if len(rest) > MAX_TEXT:
                 raise Refusal(f"A page is larger than the limit of {MAX_TEXT >> 20} MB.")
             if cut := rest.rfind(opening) + 1:

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from corpora.formats.plain.characters import Lines
 from corpora.formats.wiki.site import SCAN_NAMES
 from corpora.work import Break, Kind, Work
 
@@ -35,7 +36,8 @@ def _place(page: Work) -> tuple[str, int] | None:
 
 
 def _join(run: list[Work]) -> Work:
-    tables, documents, offset, count, closed = [], [], 0, 0, False
+    tables: list[Lines] = []
+    documents, offset, count, closed = [], 0, 0, False
     for page in run:
         rows = page.rows.copy()
         if tables and rows[0]["kind"] == Kind.HEADING:

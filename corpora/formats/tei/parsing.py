@@ -10,6 +10,7 @@ from lxml import etree
 
 from acrostica.errors import Refusal
 from corpora.formats.tei.vocabulary import GAP
+from corpora.formats.xml_faults import refusal_of
 
 Element: TypeAlias = etree._Element
 
@@ -17,13 +18,6 @@ XML = "{http://www.w3.org/XML/1998/namespace}"
 MAX_TAGS = 12_000_000  # a tree takes about 200 bytes for each
 _REFERENCE = re.compile(rb"&(?!(?:amp|lt|gt|quot|apos);)([A-Za-z_][\w.-]{0,60});")
 _DECLARATION = re.compile(rb"<!ENTITY\s+([\w.-]+)\s+(SYSTEM|PUBLIC)?")
-_LIMITS = {
-    "amplification": "Its entities expand without bound, like an entity bomb.",
-    "entity reference loop": "Its entities refer to each other in a loop, like an entity bomb.",
-    "entity nesting": "Its entities are nested too deeply, like an entity bomb.",
-    "Excessive depth": "Its elements are nested deeper than the limit of 256.",
-    "XML_PARSE_HUGE": "A text or attribute in it is longer than the limit of 10 MB.",
-}
 
 
 class _NothingOutside(etree.Resolver):
@@ -49,7 +43,7 @@ def parse(data: bytes, warn: Callable[[str], None]) -> Element:
     try:
         return etree.fromstring(_spell_out_entities(data.lstrip(), warn), parser)
     except etree.XMLSyntaxError as error:
-        raise Refusal(_cause(error)) from error
+        raise refusal_of(error) from error
 
 
 def name_of(element: Element) -> str:
@@ -81,12 +75,3 @@ def _spell_out_entities(data: bytes, warn: Callable[[str], None]) -> bytes:
             f"entities that the file itself does not define were left out: {' '.join([*lost][:8])}"
         )
     return data
-
-
-def _cause(error: etree.XMLSyntaxError) -> str:
-    for sign, cause in _LIMITS.items():
-        if sign in error.msg:
-            return cause
-    if error.code == etree.ErrorTypes.ERR_TAG_NOT_FINISHED:
-        return f"The XML is truncated: it stops at line {error.lineno}, inside an element."
-    return f"The XML is not well formed, or is truncated: {' '.join(error.msg.split())}."

@@ -9,6 +9,7 @@ from corpora.source import Report, Source
 
 _ROOT = re.compile(
     rb"[^<]{0,99}(?:<[?!](?:[^<>]*+)>[^<]*+|<!DOCTYPE[^<]*+)*+<(?:\w+:)?mediawiki[\s>]"
+    rb"|[^<]{0,99}(?:<\?[^<]*+)?<!DOCTYPE mediawiki\s"
 )
 
 

@@ -9,9 +9,11 @@ from lxml import etree
 
 from acrostica.errors import Refusal
 from corpora.formats.wiki.site import Site
+from corpora.formats.xml_faults import refusal_of
 from corpora.parallel import cores
-from corpora.source import Source, check_expansion
+from corpora.source import Source, metered
 
+MAX_TAGS, MAX_BETWEEN = 200_000, 64 << 20
 _CHUNK = 1 << 16
 _NAMES = "page title ns redirect revision id timestamp model text"
 _LANGUAGE = "{http://www.w3.org/XML/1998/namespace}lang"
@@ -49,7 +51,10 @@ def read_dump(source: Source) -> Iterator[tuple[Site, Page]]:
             yield site, Page(name, namespace, *latest[:3], "" if redirect in parts else latest[3])
             latest = "", "", "", ""
         element.clear()
-        if (previous := element.getprevious()) is not None and previous.tag == element.tag:
+        # What stands before a revision is still needed for its page.
+        while (previous := element.getprevious()) is not None and (
+            element.tag != revision or previous.tag not in (title, ns, redirect)
+        ):
             element.getparent().remove(previous)
 
 
@@ -61,20 +66,21 @@ def _elements(source: Source) -> Iterator[etree._Element]:
         remove_pis=True,
         collect_ids=False,
     )
-    size = 0
+    tags = size = 0  # since the last page or revision, all of which the parser holds
     try:
         with _open(source) as stream:
-            while chunk := stream.read(_CHUNK):
-                parser.feed(chunk if size else chunk.lstrip())
-                size += len(chunk)
-                check_expansion(source.size, size)
-                yield from (element for _, element in parser.read_events())
-    except etree.XMLSyntaxError as error:
-        raise Refusal(f"The dump is not well-formed XML: {error.msg.strip()}.") from error
-    try:
+            chunk = stream.read(_CHUNK).lstrip()
+            while chunk:
+                parser.feed(chunk)
+                found = [element for _, element in parser.read_events()]
+                tags, size = (0, 0) if found else (tags + chunk.count(b"<"), size + len(chunk))
+                if tags > MAX_TAGS or size > MAX_BETWEEN:
+                    raise Refusal("It has far more markup outside its pages than MediaWiki writes.")
+                yield from found
+                chunk = stream.read(_CHUNK)
         parser.close()
     except etree.XMLSyntaxError as error:
-        raise Refusal(f"The dump is truncated: its XML ends too early ({error.msg}).") from error
+        raise refusal_of(error) from error
 
 
 @contextmanager
@@ -90,7 +96,7 @@ def _open(source: Source) -> Iterator[IO[bytes]]:
 
     try:
         with indexed_bzip2.open(str(source.path), parallelization=cores()) as stream:
-            yield stream
+            yield metered(stream, lambda: stream.tell_compressed() // 8)
     except (RuntimeError, ValueError) as error:
         raise Refusal("The compressed file is truncated or damaged.") from error
 

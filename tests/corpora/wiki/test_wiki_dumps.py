@@ -80,7 +80,7 @@ def test_shards_belong_together_and_wikis_do_not(wiki):
     [
         (lambda text: text[:-30], "truncated"),
         (lambda text: multistream(text)[:-80], "truncated"),
-        (lambda text: text.replace("</title>", "</titel>"), "not well-formed"),
+        (lambda text: text.replace("</title>", "</titel>"), "not well formed"),
         (bomb, "bomb"),
         (lambda text: text.split("<page>")[0] + "</mediawiki>", "no pages"),
     ],
