@@ -50,7 +50,14 @@ except ValueError:
     _database = {}
 if _database.get("ENGINE") != "django.db.backends.postgresql" or not _database.get("NAME"):
     raise Refusal("DATABASE_URL must look like postgres://user:password@host:5432/name.")
-_database["OPTIONS"] = {"connect_timeout": 10, **_database.get("OPTIONS", {})}
+# Left to TCP, each end would wait two hours for a machine that has gone, and hold its locks.
+_database["OPTIONS"] = {
+    "connect_timeout": 10,
+    "keepalives_idle": 15,
+    "keepalives_interval": 5,
+    "options": "-c tcp_keepalives_idle=15 -c tcp_keepalives_interval=5 -c tcp_user_timeout=45s",
+    **_database.get("OPTIONS", {}),
+}
 DATABASES = {"default": _database}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 

@@ -49,3 +49,12 @@ def test_only_expired_links_are_forgotten(user):
     invite(destination="/new/", by=user)
     forget_expired(timestamp=0)
     assert Link.objects.get().destination == "/new/"
+
+
+@pytest.mark.parametrize("setting", ["tcp_keepalives_idle", "tcp_user_timeout"])
+def test_postgres_soon_gives_up_a_silent_machine_and_its_locks(db, setting):
+    with connection.cursor() as cursor:
+        cursor.execute(
+            "SELECT (reset_val || unit)::interval FROM pg_settings WHERE name = %s", [setting]
+        )
+        assert 0 < cursor.fetchone()[0].total_seconds() <= 60
