@@ -1,6 +1,7 @@
 """Gives a command a database that is running and up to date."""
 
 import os
+import shutil
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 
@@ -39,7 +40,14 @@ def connected(*, up_to_date: bool = True) -> Iterator[None]:
                 migrate()
             yield
         except (OperationalError, MigrationSchemaMissing) as error:
-            raise Refusal(f"The database failed: {first_line(error)}.") from error
+            raise Refusal(f"The database failed: {why_lost(error)}.") from error
+
+
+def why_lost(error: Exception) -> str:
+    # With no room for another 16 MB of its log, Postgres stops without telling its clients why.
+    if cluster and shutil.disk_usage(cluster.folder).free < 32 << 20:
+        return f"the disk that holds {cluster.folder} is full"
+    return first_line(error)
 
 
 def first_line(error: Exception) -> str:

@@ -123,7 +123,7 @@ class Supervisor:
             try:
                 recover_stalled_jobs()
             except DatabaseError as error:
-                logger.warning("The database is away: %s", database.first_line(error))
+                logger.warning("The database is away: %s", database.why_lost(error))
                 connections.close_all()
                 _revive_database()
             for child in self.children:

@@ -11,7 +11,7 @@ from corpora import jobs, signals
 from corpora.bulk import erase
 from corpora.models import Chunk, Corpus, Document, SourceFile, SourcePart, Status, Work
 from corpora.models.run import ACTIVE
-from corpora.services.runs import SMALL, lock_corpus
+from corpora.services.runs import SMALL, lock_corpus, queue_for
 
 
 def create_corpus(
@@ -78,7 +78,7 @@ def delete_corpus(corpus: Corpus) -> None:
     if corpus.size < SMALL and not corpus.imports.filter(ended=None).exists():
         purge_corpus(corpus.pk)
     else:
-        jobs.purge_corpus.defer(corpus=corpus.pk)
+        jobs.purge_corpus.configure(queue=queue_for(corpus.size)).defer(corpus=corpus.pk)
 
 
 def purge_corpus(corpus: int) -> None:

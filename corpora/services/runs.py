@@ -32,7 +32,7 @@ from corpora.models import Corpus, Run, Status
 from corpora.models.run import ACTIVE
 
 SMALL = 2 << 20  # bytes: a run below this never waits behind a large one
-HUGE = 64 << 20  # bytes: a shard above this would hold up other runs for minutes
+HUGE = 64 << 20  # bytes: a job above this may hold up other runs for minutes
 PASSING = (OperationalError, InterfaceError, ConnectorException)  # a restart, a deadlock
 
 Progress = Callable[[int, int], None]
@@ -83,10 +83,15 @@ def enqueue(task: Any, arguments: dict[str, int], **options: Any) -> None:
 
 def queue_shards(task: Any, shards: list[Any]) -> None:
     """Each run's first shards go before any run's later ones, so that runs take turns."""
-    queue = QUICK if sum(shard.size for shard in shards) < SMALL else BULK
+    small = sum(shard.size for shard in shards) < SMALL
     for turn, shard in enumerate(shards):
-        its_queue = LONG if shard.size > HUGE else queue
-        enqueue(task, {"shard": shard.pk}, queue=its_queue, priority=-turn)
+        queue = QUICK if small else queue_for(shard.size)
+        enqueue(task, {"shard": shard.pk}, queue=queue, priority=-turn)
+
+
+def queue_for(size: int) -> str:
+    """Of a job that works through so many bytes without a pause."""
+    return LONG if size > HUGE else BULK
 
 
 def lock_corpus(corpus: int) -> Corpus:

@@ -7,6 +7,7 @@ from typing import Any
 from django.core.management.base import BaseCommand
 
 from acrostica.accounts.users import OWNER, user_named
+from acrostica.database.connection import why_lost
 from acrostica.errors import Refusal
 from acrostica.management.options import add_workers_option
 from corpora.models import Corpus, Import, Run, Status
@@ -29,7 +30,7 @@ class CorpusCommand(BaseCommand):
         try:
             super().execute(*arguments, **options)
         except PASSING as error:
-            cause = str(error).splitlines()[0]
+            cause = why_lost(error)
             raise Refusal(f"Lost the database ({cause}); run this again to do the rest.") from error
         except BrokenExecutor as error:
             raise Refusal("A process was killed; run this again to do the rest.") from error

@@ -13,7 +13,6 @@ from django.db import connection, transaction
 from acrostica import __version__
 from acrostica.errors import Refusal
 from acrostica.queue import workers_alive
-from corpora.bulk import batched_by_size, fetch
 from corpora.models import Corpus, Import, Status
 from corpora.parallel import cores
 from corpora.services.quota import check_quota
@@ -25,7 +24,7 @@ from corpora.services.runs import (
     see_through,
 )
 from detection import jobs
-from detection.models import Scan, ScanShard
+from detection.models import Scan
 from detection.models.scans import options_from
 from detection.options import ScanOptions, check_options
 
@@ -76,20 +75,19 @@ def _queue(pk: int, user: Any, options: ScanOptions, **fields: Any) -> Scan:
         total=corpus.size,
         **fields,
     )
-    [(versions, sizes)] = fetch(
-        "SELECT array_agg(v.id ORDER BY v.id), array_agg(v.size ORDER BY v.id)"
-        " FROM corpora_work w JOIN corpora_version v ON v.id = w.version_id WHERE w.corpus_id = %s",
-        [pk],
-    )
     # An even number of equal shards, so that two cores finish together.
     count = 2 * -(-corpus.size // (2 * SHARD_BYTES)) if corpus.size > UNDIVIDED else 1
-    shards = [
-        ScanShard.objects.create(run=scan, versions=batch, size=size)
-        for batch, size in batched_by_size(
-            zip(versions, sizes, strict=True), corpus.size / count + 1
+    with connection.cursor() as cursor:  # no worker can start before this, so it stays in Postgres
+        cursor.execute(
+            """INSERT INTO detection_scanshard (run_id, versions, size, finished)
+            SELECT %s, array_agg(id ORDER BY id), sum(size), false FROM (
+                SELECT v.id, v.size, (sum(v.size) OVER (ORDER BY v.id))::bigint - v.size AS start
+                FROM corpora_work w JOIN corpora_version v ON v.id = w.version_id
+                WHERE w.corpus_id = %s
+            ) AS versions GROUP BY start / %s ORDER BY min(id)""",
+            [scan.pk, pk, corpus.size // count + 1],
         )
-    ]
-    queue_shards(jobs.scan_shard, shards)
+    queue_shards(jobs.scan_shard, list(scan.shards.only("size").order_by("pk")))
     return scan
 
 

@@ -12,6 +12,7 @@ from procrastinate.exceptions import AlreadyEnqueued
 from corpora import work as text
 from corpora.bulk import batched_by_size, copy_rows, erase, fetch, reserve_ids
 from corpora.models import Corpus
+from corpora.services.runs import queue_for
 from corpora.services.texts import load_works
 from detection import jobs
 from detection.models import Scan, SearchBlock, SearchIndex
@@ -145,13 +146,13 @@ def current_blocks(
                 blocks += refresh(corpus.pk, pattern)
             else:
                 pending.append((corpus, pattern))
-                _queue(corpus.pk, pattern)
+                _queue(corpus, pattern)
     return blocks, pending
 
 
-def _queue(corpus: int, pattern: str) -> None:
-    name = f"search {corpus} {pattern}"
+def _queue(corpus: Corpus, pattern: str) -> None:
+    name, queue = f"search {corpus.pk} {pattern}", queue_for(corpus.size)
     with suppress(AlreadyEnqueued), transaction.atomic():
-        jobs.index_pattern.configure(queueing_lock=name, lock=name).defer(
-            corpus=corpus, pattern=pattern
+        jobs.index_pattern.configure(queue=queue, queueing_lock=name, lock=name).defer(
+            corpus=corpus.pk, pattern=pattern
         )

@@ -1,9 +1,11 @@
 import socket
 import subprocess
+from types import SimpleNamespace
 
 import pytest
 
 from acrostica.cli import SERVER, STANDALONE
+from acrostica.database import connection
 from acrostica.server.served import SAMPLE, corpora_for
 
 
@@ -49,6 +51,14 @@ def test_an_unreachable_database_gets_one_sentence_without_its_password(install)
         sentence = install(DATABASE_URL=url).refusal("serve")
     assert "Cannot reach the database" in sentence
     assert "swordfish" not in sentence
+
+
+def test_a_database_lost_to_a_full_disk_says_so(monkeypatch, tmp_path):
+    error = OSError("the database system is in recovery mode")
+    monkeypatch.setattr(connection, "cluster", SimpleNamespace(folder=tmp_path))
+    for free, cause in [(10**9, "recovery mode"), (10**7, f"{tmp_path} is full")]:
+        monkeypatch.setattr("shutil.disk_usage", lambda _, free=free: SimpleNamespace(free=free))
+        assert cause in connection.why_lost(error)
 
 
 def test_a_closed_pipe_ends_a_command_quietly(install):
