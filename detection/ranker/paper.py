@@ -13,7 +13,7 @@ from detection.ranker.lexicon import FOREIGN
 from detection.ranker.priors import FOR_PAPER
 from detection.ranker.runs import Floats, Runs, best_runs
 from detection.ranker.shelf import Shelf
-from detection.ranker.strand import PLAIN_EDGE, Source
+from detection.ranker.strand import PLAIN_EDGE, Source, places_within
 from detection.ranker.surprise import TRUST
 from detection.ranker.text import Bytes, Symbols
 from detection.ranker.weighing import Parted
@@ -72,7 +72,7 @@ class PaperMethod:
 
 def repetitive(letters: Symbols, bounds: NDArray[np.int64]) -> NDArray[np.bool_]:
     """Letters that begin a third round of a short period, as the last of AAA or ABABA does."""
-    place = np.arange(len(letters)) - np.repeat(bounds[:-1], np.diff(bounds))
+    place = places_within(bounds)
     marked = np.zeros(len(letters), np.bool_)
     for period in range(1, LONGEST_PERIOD + 1):
         same = letters == np.roll(letters, period)

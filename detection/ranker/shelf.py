@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from acrostica.compiled import inlined, kernel
 from corpora.work import LINE, Break, Kind, Work
 from detection.ranker.lexicon import FOREIGN, Lexicon
-from detection.ranker.strand import Edge, Source, Strand
+from detection.ranker.strand import Edge, Source, Strand, places_within
 from detection.ranker.text import Bytes, Symbols, is_accent, point_at, step_back
 
 Indices = NDArray[np.int32]
@@ -79,8 +79,7 @@ class Shelf:
 
     def places_in(self, strand: Strand) -> NDArray[np.int64]:
         """How many letters of the same work stand before each letter."""
-        bounds = np.searchsorted(strand.lines, self.first_lines)
-        return np.arange(len(strand)) - np.repeat(bounds[:-1], np.diff(bounds))
+        return places_within(np.searchsorted(strand.lines, self.first_lines))
 
     @cached_property
     def places(self) -> NDArray[np.int64]:

@@ -74,6 +74,11 @@ class Strand:
         return replace(self, edges=edges)
 
 
+def places_within(bounds: NDArray[np.int64]) -> NDArray[np.int64]:
+    """For each letter, how many letters of its own part stand before it."""
+    return np.arange(bounds[-1]) - np.repeat(bounds[:-1], np.diff(bounds))
+
+
 @kernel
 def _thread(keep: NDArray[np.bool_], edges: NDArray[np.uint8]) -> Any:
     which = np.empty(len(keep) + 1, np.int64)
