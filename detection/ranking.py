@@ -22,13 +22,11 @@ from detection.ranker.default import DefaultMethod, Found
 from detection.ranker.describing import Describer
 from detection.ranker.lexicon import load_lexicon
 from detection.ranker.paper import PaperMethod, initials_of
-from detection.ranker.priors import FOR_PAPER
 from detection.ranker.shelf import Shelf
 from detection.ranker.weighing import Parted
 
 SHORTEST = 3  # letters
 SURE = 4.0  # chance gives such a score a few times in a million lines
-PAPER_LEAD = 9.0  # the paper's scores, which pay nothing for boundaries, run this much higher
 SHELF = 8 << 20  # bytes of text that are ranked at once
 
 
@@ -57,11 +55,10 @@ class Ranker:
         self, options: ScanOptions, corpus_size: int, initials: Mapping[str, int] | None = None
     ) -> None:
         self.options, self.size, self.initials = options, max(corpus_size, 1), initials or {}
-        # Far below the score of the last result wanted, but sparing a large scan the dust.
+        # Spares a large scan the dust. Long lines with few breaks, as in Greek epic, give the
+        # fewest results for their size, and must still fill a list.
         wanted = max(options.top, ScanOptions.top)
-        self.floor = max(-9.0, min(2.0, math.log(self.size / wanted) - 15))
-        if options.method == "paper":
-            self.floor += PAPER_LEAD
+        self.floor = max(-9.0, min(2.0, math.log(self.size / wanted) - 17))
         self._best: set[tuple[float, str, int]] = set()
         self._bar, self._lock = -math.inf, threading.Lock()
 
@@ -81,15 +78,16 @@ class Ranker:
 
     def _find(self, shelf: Shelf, chance: Chance) -> Iterator[Found]:
         method = method_for(shelf, self.options, self.initials)
+        floor, sure = self.floor + method.lead, SURE + method.lead
         for pattern in map(PATTERNS.__getitem__, dict.fromkeys(self.options.patterns)):
             rounds = decoy_rounds(self.size * pattern.ways)
             for strand in pattern.strands(shelf):
                 if len(strand):
                     parted = Parted.by_work(shelf, strand)
-                    found = method.find(pattern, parted, self.floor)
+                    found = method.find(pattern, parted, floor)
                     chance.add_results(found.scores[_long_enough(found)])
-                    shuffled = parted.decoys(rounds, _sure_lines(found, len(shelf.rows)))
-                    decoys = method.find(pattern, shuffled, self.floor)
+                    shuffled = parted.decoys(rounds, _sure_lines(found, sure, len(shelf.rows)))
+                    decoys = method.find(pattern, shuffled, floor)
                     chance.add_decoys(decoys.scores[_long_enough(decoys)], rounds)
                     if (found.scores >= self._bar).any():
                         yield found
@@ -104,17 +102,20 @@ class Ranker:
         ]
         describers = [Describer(shelf, each) for each in found]
         claimed: set[int] = set()
-        spans: dict[bytes, list[range]] = defaultdict(list)
+        spans: dict[bytes | str, list[range]] = defaultdict(list)
         for _, index, run in sorted(runs):
             strand, runs_of = found[index].parted.strand, found[index].runs
             span = slice(runs_of.starts[run], runs_of.stops[run])
             offsets = strand.offsets[span].tolist()
-            alike = spans[strand.letters[span].tobytes()]
+            # An alphabet read at the wrong step has other letters, and is still the same one.
+            pattern = found[index].pattern
+            alike = spans[strand.letters[span].tobytes() if pattern.spells_words else pattern.name]
             if 2 * len(claimed.intersection(offsets)) >= len(offsets):
                 continue
-            if not any(offsets[0] in other or offsets[-1] in other for other in alike):
+            low, high = min(offsets), max(offsets)
+            if not any(low < other.stop and other.start < high for other in alike):
                 claimed.update(offsets)
-                alike.append(range(min(offsets), max(offsets)))
+                alike.append(range(low, high))
                 yield describers[index](run)
 
     def _raise_bar(self, acrostics: list[Acrostic]) -> None:
@@ -130,10 +131,10 @@ def _long_enough(found: Found) -> Any:
     return found.runs.stops - found.runs.starts >= SHORTEST
 
 
-def _sure_lines(found: Found, lines: int) -> Any:
+def _sure_lines(found: Found, sure: float, lines: int) -> Any:
     """No accident can happen where a sure acrostic stands, and its anagrams are no accidents."""
     runs, taken = found.runs, np.zeros(lines, np.bool_)
-    for run in np.flatnonzero(runs.scores >= SURE + (found.priors is FOR_PAPER) * PAPER_LEAD):
+    for run in np.flatnonzero(runs.scores >= sure):
         taken[found.parted.strand.lines[runs.starts[run] : runs.stops[run]]] = True
     return taken
 

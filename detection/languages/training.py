@@ -83,6 +83,8 @@ def train(tally: Tally, listed: Shares, names: Shares) -> Model:
             word: share * (1 if tally.words[word] > 1 else doubt.get(len(word), 0.3))
             for word, share in listed.items()
         }
+        # Lists of names are modern, and most corpora are not.
+        names = shares({n: s * (1 if tally.spread[n] else 0.25) for n, s in names.items()})
     words = blend((1, shares(tally.words)), (1, listed))
     words = {word: share for word, share in words.items() if not NUMERAL.fullmatch(word)}
     if not words:

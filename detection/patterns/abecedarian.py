@@ -43,11 +43,11 @@ def _worth(letters: Any, bounds: Any, ranks: Any, frequencies: Any) -> Floats:
                 leads = at + 1 < stop and rank[letters[at + 1]] - here == 1
                 if step == 1 or (leads and here == 0):
                     follows = max(follows, NEXT)
-                elif leads:
-                    follows = max(follows, chance)
                 elif step == 2 or double == 2:
                     follows = max(follows, SKIPPED)
-            worth[at] = np.log(follows / chance + OTHER)
+            # Two speakers, L and M, may take turns for pages.
+            again = at > first + 1 and letters[at] == letters[at - 2]
+            worth[at] = np.log(OTHER if again else follows / chance + OTHER)
     return worth
 
 

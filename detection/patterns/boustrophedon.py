@@ -16,5 +16,9 @@ def strands(shelf: Shelf) -> Iterator[Strand]:
 
 
 PATTERN = Pattern(
-    "boustrophedon", "Both ends of each line, turning as an ox ploughs", strands, ways=2
+    "boustrophedon",
+    "Both ends of each line, turning as an ox ploughs",
+    strands,
+    ways=2,
+    may_be_garbled=False,
 )

@@ -2,21 +2,39 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from acrostica.compiled import kernel
 from detection.patterns.pattern import Pattern
-from detection.ranker.shelf import Shelf
+from detection.ranker.shelf import Indices, Letters, Shelf
 from detection.ranker.strand import NO_OPENING, Strand
 
 LONGEST = 40
+# Down lines that begin alike, a diagonal only spells their beginning. This cancels such a letter.
+COPIED = np.float32(-3.0)
 
 
 def strands(shelf: Shelf) -> Iterator[Strand]:
     """Each strand is a row of diagonals, end to end; between them they start at every line."""
+    shared = _shared_openings(shelf.letters, shelf.initials.lines) * (shelf.places > 0)
     for phase in range(min(LONGEST, len(shelf.initials))):
         places = (shelf.places - phase) % LONGEST
         strand = shelf.letter_of_lines(places)
-        first = places[places < shelf.widths] == 0
-        strand.edges[:] = np.where(first, strand.edges, strand.edges | NO_OPENING)
-        yield strand
+        present = places < shelf.widths
+        places = places[present]
+        strand.edges[:] = np.where(places == 0, strand.edges, strand.edges | NO_OPENING)
+        yield strand.judged(COPIED * (places < shared[present]))
+
+
+@kernel
+def _shared_openings(letters: Letters, lines: Indices) -> Indices:
+    """How many letters each line has in common with the start of the one above, if over two."""
+    symbols, first, shared = letters.symbols, letters.first, np.zeros(len(lines), np.int32)
+    for row in range(1, len(lines)):
+        above, here, same = lines[row - 1], lines[row], 0
+        most = min(first[above + 1] - first[above], first[here + 1] - first[here])
+        while same < most and symbols[first[above] + same] == symbols[first[here] + same]:
+            same += 1
+        shared[row] = same * (same > 2)
+    return shared
 
 
 PATTERN = Pattern("diagonal", "Letter n of line n", strands, ways=2)

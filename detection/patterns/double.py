@@ -20,4 +20,10 @@ def strands(shelf: Shelf) -> Iterator[Strand]:
         yield both_ends(shelf, rows, final == 1, np.where(first, Edge.START, within))
 
 
-PATTERN = Pattern("double", "The initials of a poem or stanza, then its finals", strands, ways=2)
+PATTERN = Pattern(
+    "double",
+    "The initials of a poem or stanza, then its finals",
+    strands,
+    ways=2,
+    may_be_garbled=False,
+)

@@ -11,10 +11,10 @@ from detection.ranker.strand import Source, Strand
 def both_ends(shelf: Shelf, rows: Any, final: Any, edges: Any) -> Strand:
     """The initial or, where `final`, the last letter of those rows of `shelf.initials`."""
     initials, finals = shelf.initials, shelf.finals
-    return Strand(
-        np.where(final, finals.letters[rows], initials.letters[rows]),
-        np.where(final, finals.offsets[rows], initials.offsets[rows]),
-        initials.lines[rows],
-        edges.astype(np.uint8),
-        np.where(final, Source.FINAL, Source.INITIAL).astype(np.uint8),
+    return initials.picked(
+        rows,
+        letters=np.where(final, finals.letters[rows], initials.letters[rows]),
+        offsets=np.where(final, finals.offsets[rows], initials.offsets[rows]),
+        edges=edges.astype(np.uint8),
+        source=np.where(final, Source.FINAL, Source.INITIAL).astype(np.uint8),
     )

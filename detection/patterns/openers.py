@@ -39,7 +39,8 @@ def surprise_of_units(parted: Parted, openers: Shares) -> Floats:
     strand = parted.strand
     usual = np.array([openers.get(unit, UNLISTED) for unit in strand.vocabulary], np.float32)
     # Most words occur too seldom for their absence nearby to make them any more surprising.
-    return np.minimum(surprise(strand.units, parted.bounds, usual), -np.log(usual)[strand.units])
+    worth = np.minimum(surprise(strand.units, parted.bounds, usual), -np.log(usual)[strand.units])
+    return worth + strand.bonus
 
 
 @lru_cache(maxsize=4)

@@ -18,6 +18,8 @@ class Pattern:
     ways: int = 1  # about how many strands it tries; each is another chance of an accident
     weigh: Callable[[Shelf, Parted], tuple[Parted, Floats]] = weigh_letters
     spells_words: bool = True  # if not, `weigh` gives the whole evidence of each cell
+    # Not where the shadow of a plainer acrostic would pass for a corrupt one.
+    may_be_garbled: bool = True
 
     @property
     def odds(self) -> float:

@@ -17,4 +17,6 @@ def strands(shelf: Shelf) -> Iterator[Strand]:
         yield strand.picked(order, edges=below[order], detail=detail)
 
 
-PATTERN = Pattern("reversed", "Initials or finals read upwards", strands, ways=2)
+PATTERN = Pattern(
+    "reversed", "Initials or finals read upwards", strands, ways=2, may_be_garbled=False
+)

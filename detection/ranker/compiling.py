@@ -24,8 +24,8 @@ from detection.ranker.trie import build_trie, quantised
 # A hidden word is likelier to be a rare word or a name than a word of running text is, and the
 # last word of a message most of all: (power on word frequencies, share of words, of names,
 # of set phrases).
-INNER = (0.85, 0.55, 0.2, 0.25)
-LAST = (0.6, 0.35, 0.3, 0.05)
+INNER = (0.85, 0.45, 0.4, 0.15)
+LAST = (0.7, 0.3, 0.4, 0.05)
 OWN_WORDS, GREEK_WORDS = 0.3, 0.1  # their shares, where the scholar asks for them
 RAREST_SPELLING = 1e-8
 MOST_PHRASES = 30_000

@@ -10,7 +10,7 @@ from detection.patterns.pattern import Pattern
 from detection.ranker import priors
 from detection.ranker.cues import WORTH, find_cues
 from detection.ranker.names import Mentions, match_names, mentions
-from detection.ranker.runs import Floats, Priors, Runs, best_runs
+from detection.ranker.runs import NEVER, Floats, Priors, Runs, best_runs
 from detection.ranker.shelf import Shelf
 from detection.ranker.trie import NO_WORD, NODE
 from detection.ranker.weighing import Parted
@@ -34,6 +34,8 @@ class Found:
 
 
 class DefaultMethod:
+    lead = 0.0
+
     def __init__(self, shelf: Shelf, *, cues: bool) -> None:
         self.shelf, self.cues = shelf, cues
         self.priors = priors.for_words(shelf.lexicon.frequencies.shape[1])
@@ -49,6 +51,8 @@ class DefaultMethod:
         shelf, strand, lexicon = self.shelf, parted.strand, self.shelf.lexicon
         if pattern.spells_words:
             letters, nodes, odds = strand.letters, lexicon.nodes, self.priors
+            if not pattern.may_be_garbled:
+                odds = odds._replace(garble=NEVER)
             lengths, shares = match_names(
                 letters,
                 strand.lines,

@@ -107,7 +107,9 @@ class Describer:
         if found.pattern.spells_words and strand.units is None:
             source = strand.source if isinstance(strand.source, int) else strand.source[span]
             usual = np.log(self.shelf.lexicon.frequencies[source, strand.letters[span]])
-            evidence["nearby letters"] = float((found.worth[span] + usual).sum())
+            layout = 0.0 if strand.bonus is None else float(strand.bonus[span].sum())
+            evidence["boundaries"] += layout
+            evidence["nearby letters"] = float((found.worth[span] + usual).sum()) - layout
         named = NAMED in found.runs.words[span].tolist()
         words = "words, with a name from the work" if named else "words"
         rest = {kind: worth for kind, worth in evidence.items() if worth}

@@ -30,6 +30,8 @@ def initials_of(shelf: Shelf) -> Counter[str]:
 
 
 class PaperMethod:
+    lead = 9.0  # its scores, which pay nothing for boundaries, run this much above the default's
+
     def __init__(self, shelf: Shelf, initials: Mapping[str, int]) -> None:
         self.lexicon = lexicon = shelf.lexicon
         counts = lexicon.frequencies * TRUST  # which matters only in a very small corpus

@@ -19,7 +19,7 @@ from detection.ranker.trie import NO_WORD, STEPS_PER_NAT
 Floats = NDArray[np.float32]
 NEVER = -1e6
 STEP = 1 / STEPS_PER_NAT
-OPENING, CLOSING, CROSSING = range(3)
+OPENING, CLOSING, CROSSING, PARTING = range(4)
 
 # What a word is, where it is no node of the trie.
 SPELT, NAMED, GARBLED = -1, -2, -3
@@ -28,14 +28,14 @@ WRONG, MISSING, INTRUDING = 1, 2, 3
 SHORTEST_MENDED = 6
 WORDLIKE, SOUND = 0.0, 5  # short of this promise, a fault must follow this many sound letters
 OTHER_ENDING = 2.0  # the cost of giving a name an ending, beside that of its letters
-# In a garbled stretch, a letter is either noise or follows the one before as in running text.
-NOISE, SIGNAL = np.log(0.36), np.log(0.72)
+# After a garbled letter comes noise, or a letter as in running text, or the end of the stretch.
+NOISE, SIGNAL = np.log(0.28), np.log(0.64)
 
 
 class Priors(NamedTuple):
     """Log odds. NEVER turns a kind of evidence off."""
 
-    layout: Floats  # rows OPENING, CLOSING and CROSSING, indexed by Edge
+    layout: Floats  # rows OPENING, CLOSING, CROSSING and PARTING, indexed by Edge
     one_off: float
     another_word: float
     unknown_word: float
@@ -67,6 +67,7 @@ PLACE = np.dtype(
         ("gain", "f8"),  # of the letter: its surprise, less the cost of crossing to it
         ("opening", "f4"),
         ("closing", "f4"),
+        ("parting", "f4"),  # the odds of another word, if one ends here
         ("begins", "i4"),  # the first letter of the best run in which a word starts here
     ],
     align=True,
@@ -142,12 +143,13 @@ def best_runs(
             for letter in range(low + start, low + stop):
                 taken[letter] = True
                 layouts[count] += priors.layout[CROSSING, edges[letter]] * (letter > low + start)
-            count += 1
             while at > start:
                 length = _length(packed)
                 at -= length
                 words[low + at], faults[low + at] = _word(letters, nodes, low + at, length, packed)
+                layouts[count] += priors.layout[PARTING, edges[low + at]] * (at > start)
                 packed = table[at].inner
+            count += 1
     return Runs(starts[:count], stops[:count], scores[:count], layouts[:count], words, faults)
 
 
@@ -163,6 +165,7 @@ def _lay_out(surprise: Floats, edges: Bytes, priors: Priors, table: NDArray[Any]
         place.opening = max(layout[OPENING, u(edge)], before + near)
         place.closing = max(layout[CLOSING, u(edge)], layout[CLOSING, u(following)] + near)
         place.gain = np.float64(surprise[u(at)]) + layout[CROSSING, u(edge)] if at < length else 0.0
+        place.parting = priors.another_word + layout[PARTING, u(edge)]
         place.inner = place.last = NOTHING
         before = layout[OPENING, u(edge)]
     if length and surprise[length - 1] < NEVER:  # that letter is there only for its edge
@@ -225,7 +228,7 @@ def _read(
     # Unknown words in progress, of one, two, three and more letters; and a garbled stretch.
     spelt1 = spelt2 = spelt3 = spelt4 = garbled = NEVER
     spelt_length = garbled_length = context = 0
-    banked = 0.0
+    banked = wordless = 0.0
     mend_from = (
         priors.layout[OPENING, Edge.STANZA.value] - 0.1 if priors.fault > NEVER / 2 else -NEVER
     )
@@ -234,7 +237,7 @@ def _read(
         ended = spelt4 - STEP * speller[u((context & 0x7FFF) << 5)]
         _offer(place, ended - 1.0, ended, spelt_length, -SPELT)
         ended = garbled if garbled_length >= 4 else NEVER
-        _offer(place, ended, ended, garbled_length, -GARBLED)
+        _offer(place, ended, ended + wordless, garbled_length, -GARBLED)
         banked = max(banked, _score(place.last) + place.closing - priors.standing)
         place.banked = banked
         if at == length:
@@ -243,7 +246,7 @@ def _read(
         letter, gain, worth = letters[u(at)], place.gain, surprise[u(at)]
         crossing = gain - worth
         fresh = banked + place.opening
-        going_on = _score(place.inner) + priors.another_word + crossing
+        going_on = _score(place.inner) + place.parting + crossing
         begun = table[u(at - _length(place.inner))].begins
         place.begins = begun if going_on > fresh else at
         promise = max(fresh, going_on) - banked
@@ -261,7 +264,9 @@ def _read(
         longer = garbled > score + priors.garble and garbled_length < LONGEST_WORD
         garbled_length = garbled_length + 1 if longer else 1
         garbled = garbled if longer else score + priors.garble
-        garbled += crossing + _garbled(speller, context & 0x3FF, gain - crossing)
+        # A run that is garbled from end to end pays twice.
+        wordless = wordless if longer else priors.garble * (going_on <= fresh)
+        garbled += crossing + _garbled(speller, context & 0x7FFF, gain - crossing)
 
         if name_lengths[u(at)]:
             named = score + np.log(name_shares[at])
@@ -289,17 +294,20 @@ def _read(
 
 
 @inlined
-def _garbled(speller: Bytes, pair: int, surprise: float) -> float:
-    return max(SIGNAL + surprise - STEP * speller[u(RUNNING + pair)], NOISE)
+def _garbled(speller: Bytes, gram: int, surprise: float) -> float:
+    lead = SIGNAL - NOISE + surprise - STEP * speller[u(RUNNING + gram)]
+    # Within 0.06 of log(1 + e^lead), at a fraction of the cost.
+    near = max(1 - abs(lead) / 3.5, 0.0)
+    return NOISE + max(lead, 0.0) + 0.64 * near * near
 
 
 @inlined
 def _wordlike(letters: Symbols, surprise: Floats, speller: Bytes, start: int) -> float:
     """The best worth, as a garbled stretch, of the next six to eight letters."""
-    best, worth, pair = NEVER, 0.0, 0
+    best, worth, gram = NEVER, 0.0, 0
     for at in range(start, min(start + 8, len(letters))):
-        pair = (pair << 5 | min(letters[u(at)], 31)) & 0x3FF
-        worth += _garbled(speller, pair, surprise[u(at)])
+        gram = (gram << 5 | min(letters[u(at)], 31)) & 0x7FFF
+        worth += _garbled(speller, gram, surprise[u(at)])
         best = max(best, worth if at - start >= SHORTEST_MENDED - 1 else NEVER)
     return best
 

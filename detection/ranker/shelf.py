@@ -10,7 +10,9 @@ from numpy.typing import NDArray
 
 from acrostica.compiled import inlined, kernel
 from corpora.work import LINE, Break, Kind, Work
+from detection.ranker import priors
 from detection.ranker.lexicon import FOREIGN, Lexicon
+from detection.ranker.stanzas import grade_breaks
 from detection.ranker.strand import Edge, Source, Strand, places_within
 from detection.ranker.text import Bytes, Symbols, is_accent, point_at, step_back
 
@@ -62,11 +64,10 @@ class Shelf:
         parted = np.maximum(every.edges, (self.kinds == Kind.PARAGRAPH.value) * np.uint8(Edge.POEM))
         is_line = (self.kinds <= Kind.PRINTED.value) & (every.letters > 0)
         strand = replace(every, edges=parted).only(is_line)
-        firsts = np.flatnonzero(strand.edges >= Edge.STANZA.value)
-        sizes = np.diff(firsts, append=len(strand))
-        unlike = firsts[1:][sizes[1:] != sizes[:-1]]
-        strand.edges[unlike] = np.maximum(strand.edges[unlike], Edge.PASSAGE)
-        return strand
+        grade_breaks(strand.edges)
+        printed = self.kinds.take(strand.lines) == Kind.PRINTED.value
+        wrapped = printed & (strand.edges < Edge.STANZA.value)
+        return strand.judged(wrapped * np.float32(priors.WRAPPED))
 
     @cached_property
     def is_text(self) -> NDArray[np.bool_]:
@@ -100,9 +101,9 @@ class Shelf:
         """Letter `place` of each line of `initials`, from 0. A line too short is a gap."""
         initials, present = self.initials, place < self.widths
         at = self.letters.first[initials.lines] + np.where(present, place, 0)
-        edges = np.where(present, initials.edges, np.maximum(initials.edges, Edge.LACUNA))
+        edges = np.where(present, initials.edges, np.maximum(initials.edges, Edge.LACUNA.value))
         offsets, symbols = self.letters.offsets[at], self.letters.symbols[at]
-        return Strand(symbols, offsets, initials.lines, edges.astype(np.uint8), source).only(
+        return replace(initials, letters=symbols, offsets=offsets, edges=edges, source=source).only(
             present
         )
 

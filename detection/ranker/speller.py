@@ -10,14 +10,14 @@ from detection.ranker.trie import quantised
 # Five bits to a letter. Symbols are numbered commonest first, and the rarest share the last
 # class. Class 0 is the edge of a word.
 CLASSES = 32
-RUNNING = CLASSES**4  # where the table of pairs in running text begins
+RUNNING = CLASSES**4  # where the table of triples in running text begins
 EVIDENCE = 50_000  # how many words' worth of trust the counts get against shorter contexts
 
 
 def train_speller(words: list[str], weights: NDArray[Any]) -> NDArray[np.uint8]:
     """The cost of a class after three others, indexed by all four (Witten-Bell smoothing).
 
-    Then the cost of a class after one other, where words run on without spaces.
+    Then the cost of a class after two others, where words run on without spaces.
     """
     padded = "".join(f"\0\0\0{word}\0" for word in words).encode("utf-16-le")
     classes = np.minimum(np.frombuffer(padded, np.uint16), CLASSES - 1).astype(np.int64)
@@ -30,7 +30,21 @@ def train_speller(words: list[str], weights: NDArray[Any]) -> NDArray[np.uint8]:
         seen = counts.sum(axis=tuple(range(dropped)))
         novelty = np.minimum(seen, 1).sum(axis=-1, keepdims=True) + 1
         chance = (seen + novelty * chance) / (seen.sum(axis=-1, keepdims=True) + novelty)
-    pairs = counts.sum(axis=(0, 1)) + 1
-    pairs += np.outer(pairs[:, 0], pairs[0] / pairs[0].sum())
-    pairs /= pairs[:, 1:].sum(axis=1, keepdims=True)
-    return quantised(-np.log(np.append(chance, pairs)))
+    return quantised(-np.log(np.append(chance, _running(counts))))
+
+
+def _running(counts: NDArray[Any]) -> NDArray[Any]:
+    triples = counts.sum(axis=0)
+    openings = triples[0] / triples[0, 1:].sum()  # a word's first two classes
+    openings[0] = 0
+    firsts = openings.sum(axis=1)
+    # Three letters lie within a word, or a word ends after two of them, or after one.
+    joined = triples + triples[:, :, :1] * firsts + triples.sum(axis=0)[:, :1, None] * openings
+    joined = (joined + 0.01)[1:, 1:, 1:]
+    pairs = joined.sum(axis=0)
+    pairs /= pairs.sum(axis=1, keepdims=True)
+    chance = np.empty((CLASSES,) * 3)
+    chance[:] = np.pad(pairs, (1, 0), constant_values=1 / CLASSES)
+    # The letter before last may itself be corrupt.
+    chance[1:, 1:, 1:] = 0.3 * pairs + 0.7 * joined / joined.sum(axis=2, keepdims=True)
+    return chance

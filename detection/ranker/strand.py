@@ -49,7 +49,7 @@ class Strand:
     edges: NDArray[np.uint8]
     source: Source | NDArray[np.uint8] = Source.INITIAL
     detail: str = ""
-    bonus: NDArray[np.float32] | None = None  # evidence that the layout itself gives
+    bonus: NDArray[np.float32] | None = None  # evidence, for or against, in the layout itself
     lengths: NDArray[np.int32] | None = None  # in bytes, where a cell is more than its letter
     units: NDArray[np.int32] | None = None  # where cells are words: indices into `vocabulary`
     vocabulary: Sequence[str] = ()
@@ -67,6 +67,9 @@ class Strand:
         """The chosen letters, each with the greatest edge since the one chosen before it."""
         which, edges = _thread(keep, self.edges)
         return self.picked(which, edges=edges, **changes)
+
+    def judged(self, bonus: NDArray[np.float32]) -> "Strand":
+        return replace(self, bonus=bonus if self.bonus is None else self.bonus + bonus)
 
     def coarse(self, below: Edge) -> "Strand":
         """For strands in which every letter begins a stanza or the like, which is then no news."""

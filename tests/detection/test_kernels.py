@@ -39,7 +39,7 @@ def word_cost(lexicon, odds, letters, worth, last):
 
 def twin_scores(lexicon, odds, letters, worth, edges):
     """The score of every span, by trying every split."""
-    opening, closing, crossing = odds.layout.tolist()
+    opening, closing, crossing, parting = odds.layout.tolist()
     edges = [*edges, Edge.START, Edge.START]
 
     @cache
@@ -48,6 +48,7 @@ def twin_scores(lexicon, odds, letters, worth, edges):
         splits = (
             word_cost(lexicon, odds, letters[start:at], worth[start:at], False)
             + odds.another_word
+            + parting[edges[at]]
             + reading(at, stop)
             for at in range(start + 1, stop)
         )
@@ -98,10 +99,10 @@ def test_runs_are_those_of_trying_every_split(method, text, rng):
     assert len(taken) == len(set(taken))
 
 
-def test_the_speller_and_its_table_of_pairs_are_distributions():
+def test_the_speller_and_its_table_of_triples_are_distributions():
     chances = np.exp(load_lexicon("en").speller / -8.0)
     assert chances[:RUNNING].reshape(-1, 32).sum(axis=1) == pytest.approx(1, abs=0.07)
-    assert chances[RUNNING:].reshape(32, 32)[:, 1:].sum(axis=1) == pytest.approx(1, abs=0.07)
+    assert chances[RUNNING:].reshape(-1, 32)[:, 1:].sum(axis=1) == pytest.approx(1, abs=0.07)
 
 
 @given(st.sets(st.text("\2\3\4\5\6", min_size=1, max_size=5), min_size=1), st.text("\1\2\3\4\5\6"))

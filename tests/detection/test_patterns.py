@@ -106,3 +106,24 @@ def test_rare_first_words_alone_are_no_message(pattern):
     rare = "thickest howling turbid roaring b d q hangman noosing plunderer ladders bannisters"
     found = rank(f"{among_noise(opening_with(rare))}\n\n{noise(8000)}", patterns=(pattern,))
     assert all(acrostic.expected_by_chance > 0.01 for acrostic in found)
+
+
+def test_an_alphabet_is_reported_once_at_its_own_step():
+    text = among_noise(poem("".join(letter * 8 for letter in WORDS)))
+    found = [a for a in rank(text, patterns=("abecedarian",)) if a.score > 10]
+    assert [(a.letters, a.detail) for a in found] == [(READINGS["abecedarian"], "every 8th line")]
+
+
+@pytest.mark.parametrize(
+    ("pattern", "text"),
+    [
+        ("abecedarian", poem("lm" * 20)),
+        ("diagonal", "\n".join(f"Remember Margaret {word}," for word in WORDS.values())),
+        ("word", f"The letter said: {' '.join(MESSAGE)}."),
+        ("double", lines(MESSAGE, "dstdsyerdtsndets")),
+    ],
+    ids=["two speakers", "lines that begin alike", "spaced letters", "initials alone"],
+)
+def test_what_only_looks_like_the_pattern_is_not_found(pattern, text):
+    found = rank(among_noise(text), patterns=(pattern,), cues=False)
+    assert all(acrostic.score < 4 for acrostic in found)

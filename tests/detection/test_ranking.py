@@ -9,7 +9,7 @@ from acrostica.errors import Refusal
 from corpora.builder import WorkBuilder
 from corpora.reading import read_text
 from corpora.work import Break, Kind, Mark, Variant
-from detection.options import ScanOptions
+from detection.options import PATTERN_NAMES, ScanOptions
 from detection.ranking import Ranker, Ranking, merge, rank_works
 from detection.selection import score_lines
 from tests.poems import among_noise, noise, poem, rank
@@ -46,6 +46,28 @@ def test_neighbours_are_split_at_a_heading_but_not_at_a_stanza():
     found = rank(among_noise(f"{poem('margaret')}\n\nII\n\n\n{poem('frederick', 1)}"))
     assert {acrostic.reading for acrostic in found[:2]} == {"MARGARET", "FREDERICK"}
     assert best(f"{poem('margaret')}\n\n{poem('fuller', 1)}").reading == "MARGARET FULLER"
+
+
+def test_a_word_that_spans_two_poems_does_not_join_them():
+    found = rank(among_noise(f"{poem('remember my sun')}\n\nA HYMN\n\n{poem('day of joy', 1)}"))
+    assert {acrostic.reading for acrostic in found[:2]} == {"REMEMBER MY SUN", "DAY OF JOY"}
+
+
+def test_an_acrostic_runs_on_through_stanzas_that_each_have_a_heading():
+    parts = zip(["FIRST", "SECOND", "THIRD", "LAST"], ["reme", "mber", "marg", "aret"], strict=True)
+    stanzas = [f"THE {name} PART\n\n{poem(letters, len(name))}" for name, letters in parts]
+    assert rank("\n\n".join(stanzas))[0].reading == "REMEMBER MARGARET"
+
+
+def test_a_corrupt_stretch_is_kept_with_the_words_around_it():
+    found = best(poem("remember the thrkesvantrel garden"))
+    assert found.letters == "REMEMBERTHETHRKESVANTRELGARDEN"
+
+
+def test_lines_that_the_printer_broke_count_for_less_than_verses():
+    printed = edition(dict.fromkeys(range(99), {"kind": Kind.PRINTED}))[0]
+    assert 0 < printed.score < edition({})[0].score - 3
+    assert sum(printed.evidence.values()) == pytest.approx(printed.score)
 
 
 @pytest.mark.parametrize(
@@ -136,7 +158,7 @@ def test_cells_count_characters_of_the_composed_line():
 def test_batches_make_no_difference():
     works = [read_text(noise(4 * n, n), f"w{n}", "en") for n in range(1, 40)]
     works += [read_text(poem(word), word, "en") for word in ("a", "to", "garden")]
-    options = ScanOptions(top=30, patterns=("line", "stanza", "paragraph", "diagonal", "reversed"))
+    options = ScanOptions(top=30, patterns=PATTERN_NAMES)
     whole = merge([Ranker(options, 150_000).rank(works)], 30)
     ranker = Ranker(options, 150_000)
     shards = (json.dumps(ranker.rank([work]).to_json()) for work in reversed(works))

@@ -1,0 +1,22 @@
+"""Judging the break between two blocks of lines by their lengths."""
+
+import numpy as np
+
+from detection.ranker.strand import Edge
+from detection.ranker.text import Bytes
+
+LONGEST_STANZA = 12  # lines; a row of sonnets is a row of poems
+
+
+def grade_breaks(edges: Bytes) -> None:
+    """Unlike blocks may be different poems. Like ones are stanzas, even if each has a heading."""
+    firsts = np.flatnonzero(edges >= Edge.STANZA.value)
+    sizes, before = np.diff(firsts, append=len(edges)), edges[firsts]
+    alike = np.diff(sizes, prepend=0) == 0  # each block, and the one above it
+    alone = (before >= Edge.POEM.value) & (np.roll(before, -1) >= Edge.POEM.value)
+    paired = alike & alone & np.roll(alone, 1) & (before == Edge.POEM.value)
+    within = np.append(alike & (before <= Edge.POEM.value), False)
+    # Two short poems may be of one length by accident; three hardly.
+    headed = paired & (np.roll(within, 1)[:-1] | within[1:]) & (sizes <= LONGEST_STANZA)
+    edges[firsts] = np.maximum(before, ~alike * np.uint8(Edge.PASSAGE))
+    edges[firsts[headed]] = Edge.PASSAGE
