@@ -12,7 +12,6 @@ class MemberViewSet(VisibleViewSet):
     """Shows what the user's teams have. The services check her role before any change."""
 
     permission_classes = [IsAuthenticated]
-    http_method_names = ["get", "post", "patch", "delete", "head", "options"]
 
     def perform_content_negotiation(self, request: Request, force: bool = False) -> Any:
         # A client that asks for text/csv is served the file, not a 406.

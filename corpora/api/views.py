@@ -18,6 +18,12 @@ from corpora.services.texts import load_lines
 extend_schema_field(int)(IntegerFilter)  # here, so that commands need not load the API's libraries
 
 
+def validated(serializer: Any, data: Any) -> dict[str, Any]:
+    given = serializer(data=data)
+    given.is_valid(raise_exception=True)
+    return dict(given.validated_data)
+
+
 class OwnerChanges(permissions.IsAuthenticated):
     message = "Only the corpus's owner may do this."
 
@@ -38,11 +44,7 @@ class VisibleViewSet(viewsets.ReadOnlyModelViewSet):
         return self.queryset.visible_to(self.request.user)
 
     def valid(self, serializer: Any, data: Any = None) -> dict[str, Any]:
-        given = serializer(
-            data=self.request.data if data is None else data, context=self.get_serializer_context()
-        )
-        given.is_valid(raise_exception=True)
-        return dict(given.validated_data)
+        return validated(serializer, self.request.data if data is None else data)
 
 
 class RunViewSet(VisibleViewSet):

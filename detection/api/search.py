@@ -11,6 +11,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.utils.urls import replace_query_param
 
+from corpora.api.views import validated
 from corpora.models import Work
 from detection.api.serializers import CellSerializer, FindingSerializer, QuotedLineSerializer
 from detection.options import DEFAULT_PATTERNS
@@ -116,9 +117,7 @@ class HitReadingSerializer(serializers.Serializer):
 
 
 def _asked(serializer: Any, request: Request) -> tuple[Query, dict[str, Any]]:
-    asked = serializer(data=request.query_params)
-    asked.is_valid(raise_exception=True)
-    given = dict(asked.validated_data)
+    given = validated(serializer, request.query_params)
     patterns = tuple(dict.fromkeys(given.pop("pattern", ()))) or DEFAULT_PATTERNS
     return Query(
         given.pop("q"), patterns, given.pop("one_error"), given.pop("old_spellings")
@@ -164,9 +163,8 @@ def hit(request: Request, pk: int) -> Response:
     query, given = _asked(HitAddressSerializer, request)
     opened = hits.open_hit(work=work, query=query, **given)
     if request.method == "POST":
-        sent = HitReadingSerializer(data=request.data)
-        sent.is_valid(raise_exception=True)
-        finding = hits.record_hit(hit=opened, user=request.user, **sent.validated_data)
+        sent = validated(HitReadingSerializer, request.data)
+        finding = hits.record_hit(hit=opened, user=request.user, **sent)
         return Response(FindingSerializer(finding, context=context).data, status.HTTP_201_CREATED)
     in_work, in_scan = opened.as_good_in_work(), opened.as_good_in_scan()
     answer = {

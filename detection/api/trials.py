@@ -11,6 +11,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from corpora.api.serializers import WorkSerializer
+from corpora.api.views import validated
 from corpora.models import Work
 from detection.acrostic import Acrostic
 from detection.api.serializers import CellSerializer
@@ -54,17 +55,11 @@ class SelectionSerializer(serializers.Serializer):
     last_line = serializers.IntegerField()
 
 
-def _valid(serializer: Any, data: Any) -> dict[str, Any]:
-    given = serializer(data=data)
-    given.is_valid(raise_exception=True)
-    return dict(given.validated_data)
-
-
 @extend_schema(request=PoemSerializer, responses=ReadingsSerializer)
 @api_view(["POST"])
 def try_poem(request: Request) -> Response:
     """What a text hides, in every pattern. Nothing is stored."""
-    work, ranking = trials.try_poem(**_valid(PoemSerializer, request.data))
+    work, ranking = trials.try_poem(**validated(PoemSerializer, request.data))
     warnings = [*ranking.warnings, *ranking.unranked.values()]
     trial = {"language": work.language, "warnings": warnings, "results": ranking.acrostics}
     return Response(ReadingsSerializer(trial).data)
@@ -74,7 +69,7 @@ def try_poem(request: Request) -> Response:
 @api_view(["POST"])
 def keep_poem(request: Request) -> Response:
     """Store a text in your corpus "Pasted poems", and queue a scan of it."""
-    work = trials.keep_poem(user=request.user, **_valid(KeptPoemSerializer, request.data))
+    work = trials.keep_poem(user=request.user, **validated(KeptPoemSerializer, request.data))
     return Response(WorkSerializer(work).data, status.HTTP_201_CREATED)
 
 
@@ -83,7 +78,7 @@ def keep_poem(request: Request) -> Response:
 def selection(request: Request, pk: int) -> Response:
     """What some lines spell in each pattern. To record one, POST to findings/."""
     work = get_object_or_404(Work.objects.visible_to(request.user), pk=pk)
-    given = _valid(SelectionSerializer, request.query_params)
+    given = validated(SelectionSerializer, request.query_params)
     _, readings = trials.score_selection(
         work=work, first=given["first_line"], last=given["last_line"]
     )
