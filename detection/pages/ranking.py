@@ -47,6 +47,12 @@ PLACE = ("cursor", "start")  # the parameters that say where a page is in its li
 class RankingFilter(CandidateFilter):
     """Looks its corpora and scans up once: as subqueries they cost more than the page's rows."""
 
+    def __init__(self, given: dict[str, str], request: HttpRequest) -> None:
+        # Each filter is copied and cleaned for each request, so the idle ones are left out.
+        wanted = {*given, "corpus", "scan", "work"}
+        self.base_filters = {n: f for n, f in CandidateFilter.base_filters.items() if n in wanted}
+        super().__init__(given, request=request)
+
     @cached_property
     def corpora(self) -> dict[int, str]:
         visible = Corpus.objects.visible_to(self.request.user)
@@ -58,9 +64,6 @@ class RankingFilter(CandidateFilter):
         corpora = [pk for pk in self.corpora if given["corpus"] in (None, pk)]
         which = {"latest": True} if given["scan"] is None else {"pk": given["scan"]}
         return list(Scan.objects.filter(corpus__in=corpora, **which).values_list("pk", flat=True))
-
-
-RankingFilter.base_filters = CandidateFilter.base_filters  # with those that other apps add
 
 
 def _chosen(request: HttpRequest) -> RankingFilter:
@@ -132,7 +135,7 @@ def ranking(request: HttpRequest) -> HttpResponse:
         "several": len(chosen.corpora) > 1,
         "languages": LANGUAGES,
         "patterns": PATTERN_LABELS.items(),
-        "verdicts": chosen.filters["verdict"].extra["choices"],
+        "verdicts": CandidateFilter.base_filters["verdict"].extra["choices"],
     }
     if given["work"]:
         context["work"] = Work.objects.visible_to(request.user).filter(pk=given["work"]).first()
