@@ -180,7 +180,7 @@ def export(host: Host, texts: str, *sizes: int, releasing: bool = False) -> None
     def release() -> str:
         browser.connection.close()
         browser.ask("release", "/api/v1/releases/", {"team": campaign.team_id})
-        while host.sql("SELECT FROM annotation_team WHERE releasing"):
+        while host.sql("SELECT id FROM annotation_team WHERE releasing"):
             time.sleep(0.2)
         browser.connection.close()
         made = json.load(browser.open("/api/v1/releases/"))["results"][0]

@@ -1,7 +1,6 @@
 """Scoring what is not stored: a pasted poem, or selected lines."""
 
 import math
-from typing import Any
 
 from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema

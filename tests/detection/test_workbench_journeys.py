@@ -149,7 +149,7 @@ def test_upload_a_folder(page, run_jobs, tmp_path):
         page.get_by_role("button", name="Choose a whole folder").click()
     chooser.value.set_files(folder)
     expect(page.get_by_label("Name")).to_have_value("Éditions")
-    page.get_by_label("Language").fill("en")
+    page.get_by_label("Language").select_option(label="English")
     page.get_by_role("button", name="Import and rank").click()
     expect(page.get_by_text("Waiting for its turn")).to_be_visible()
     run_jobs()
