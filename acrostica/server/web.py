@@ -10,11 +10,19 @@ from acrostica.server.supervisor import Child
 THREADS = 8  # in each process; every thread keeps a connection to the database
 
 
-def require_free(host: str, port: int) -> None:
-    """Granian would share a port that is already taken, without complaint."""
+def reserve(host: str, port: int) -> socket.socket:
+    """Granian would share a port that is already taken, without complaint.
+
+    The UDP port of the same number, held while the result is open, keeps out a site that starts
+    before this one listens.
+    """
+    claim = socket.socket(_family(host), socket.SOCK_DGRAM)
     try:
+        claim.bind((host, port))
         socket.create_server((host, port), family=_family(host)).close()
+        return claim
     except OSError as error:
+        claim.close()
         cause = str(error.strerror).split(" (")[0].lower()
         raise Refusal(
             f"Cannot listen on port {port} of {host} ({cause}); choose another with --port."

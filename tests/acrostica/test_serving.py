@@ -15,7 +15,8 @@ from urllib.request import HTTPCookieProcessor, ProxyHandler, Request, build_ope
 import psycopg
 import pytest
 
-from acrostica.server.web import answers
+from acrostica.errors import Refusal
+from acrostica.server.web import answers, reserve
 
 
 def eventually(condition):
@@ -105,6 +106,13 @@ class TestARunningSite:
         corpus = eventually(lambda: site.api("corpora/"))["results"][0]["id"]
         scan = eventually(lambda: site.api("scans/", {"corpus": corpus}))["id"]
         eventually(lambda: site.api(f"scans/{scan}/")["status"] == "finished")
+
+
+def test_of_two_sites_that_start_together_only_one_gets_the_port():
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    with reserve("127.0.0.1", port), pytest.raises(Refusal, match="already in use"):
+        reserve("127.0.0.1", port)
 
 
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])

@@ -41,7 +41,7 @@ class Command(BaseCommand):
     def handle(self, *, paths: list[Path], host: Any, port: int, **options: Any) -> None:
         if not host.is_loopback and not settings.SITE_URL:
             raise Refusal("To serve other machines, set ACROSTICA_URL to the site's address.")
-        web.require_free(str(host), port)
+        claim = web.reserve(str(host), port)
         if options["language"]:
             check_scan_options(ScanOptions(language=options["language"]))
         corpora = corpora_for(paths)
@@ -49,7 +49,7 @@ class Command(BaseCommand):
             corpora = {"Sample": [SAMPLE]}
         user = owner()
         children = [web.web(str(host), port, min(cores(), 4)), *workers(options["workers"])]
-        with Supervisor(children) as supervisor:
+        with claim, Supervisor(children) as supervisor:
             if corpora and not (cache_folder() / "kernels").exists():
                 print("The first ranking also compiles the ranker; be patient.", file=sys.stderr)
             for name, members in corpora.items():
