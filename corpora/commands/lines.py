@@ -34,7 +34,8 @@ def run(args: Namespace) -> int:
         print(message, file=sys.stderr)
     if not (seen or report.failed):
         print("No text was found.", file=sys.stderr)
-    return 0 if seen and not report.failed else 1
+    # A sound file without lines, such as a dump of templates, has been read and warned of.
+    return 0 if (seen or report.warnings) and not report.failed else 1
 
 
 def _documents(work: Work) -> Iterator[tuple[Document, list[Line]]]:

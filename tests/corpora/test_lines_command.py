@@ -54,6 +54,13 @@ def test_a_folder_without_texts_is_an_error(lines, tmp_path):
     assert lines(tmp_path) == (1, "", "No text was found.\n")
 
 
+def test_a_sound_dump_without_works_is_no_error(lines, tmp_path):
+    page = "<page><title>A</title><redirect/><revision><text>B</text></revision></page>"
+    (tmp_path / "dump.xml").write_text(f"<mediawiki>{page}</mediawiki>")
+    status, out, err = lines(tmp_path / "dump.xml")
+    assert (status, out) == (0, "") and "only redirects" in err
+
+
 def test_every_shared_case(lines, shared):
     wrong = []
     for case in table(shared / "cases" / "expected.tsv"):

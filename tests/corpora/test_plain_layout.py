@@ -258,7 +258,8 @@ def test_a_line_is_cited_by_its_place_in_the_file():
 
 
 PIECES = [*VERSES, PROSE, *"\n\n\n\n  \t.,:[]()_*|-=#“…́Éя中𐌰׃", "IV", "I. ", "12", "HAM. ", "Oph. ",
-          "[Note", "Chapter", "CONTENTS", "\n\n", "\n     and so"]  # fmt: skip
+          "[Note", "Chapter", "CONTENTS", "\n\n", "\n     and so",
+          "[_", "[A]", "a) ", "v. 1", "(Go.)"]  # fmt: skip
 
 
 @settings(max_examples=400)

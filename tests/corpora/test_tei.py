@@ -424,9 +424,10 @@ def test_refusals(read_file, xml, cause):
 
 
 NAMES = """l l l lg p sp speaker head div lb pb gap note app lem rdg choice sic corr del add subst
-    hi w pc stage milestone label figure q text item"""
+    hi w pc stage milestone label figure q text item ref num seg reg delSpan"""
 ATTRIBUTES = ["", "", "", "n='3'", "n='é&amp;'", "part='F'", "break='no'", "type='poem'"]
 ATTRIBUTES += ["unit='line'", "xml:lang='grc'", "xmlns:x='a&amp;b' x:n='&quot;&gt;/'", "n='~0'"]
+ATTRIBUTES += ["rend='sup'", "rend='verse'", "type='line'"]
 TEXTS = [
     "",
     "",
@@ -436,6 +437,7 @@ TEXTS = [
     "é-",
     " ἄν ",
     "lo/gos",
+    "*)",
     "&lt;",
     ".",
     "\xa0",

@@ -1,4 +1,4 @@
-"""The passes that touch every byte of a text. They have no branches, so that they vectorise."""
+"""The passes that touch every byte of a text. They have no branches, which keeps them quick."""
 
 from typing import Any
 
@@ -59,15 +59,25 @@ def weigh(text: Bytes, weights: Bytes, words: Any) -> int:
 @kernel
 def find_rows(words: Any, rows: Any) -> None:
     """For each line, where it ends and how wide it is."""
-    row, width = 0, 0
+    # First, without a branch, the words that hold a line end and the width of all before them.
+    marked = np.empty((len(rows) + 1, 2), np.int32)
+    count, total = 0, 0
     for index in range(words.size):
         word = words[index]
-        while word & _NEWLINES:
-            through = (word & _NEWLINES) ^ ((word & _NEWLINES) - np.uint64(1))
-            rows[row, 0] = MARGIN + 8 * index + _sum_of_bytes(through & _ONES) - 1
-            rows[row, 1] = width + _sum_of_bytes(word & through) - 0x80
-            row, width, word = row + 1, 0, word & ~through
-        width += _sum_of_bytes(word)
+        marked[np.uint64(count), 0], marked[np.uint64(count), 1] = index, total
+        count += word & _NEWLINES != 0
+        total += _sum_of_bytes(word & ~_NEWLINES)
+    row, last = 0, 0
+    for at in range(count):
+        index, total = marked[at, 0], marked[at, 1]
+        word = words[np.uint64(index)]
+        ends = word & _NEWLINES
+        while ends:
+            through = ends ^ (ends - np.uint64(1))
+            reach = total + _sum_of_bytes(word & through & ~_NEWLINES)
+            rows[np.uint64(row), 0] = MARGIN + 8 * index + _sum_of_bytes(through & _ONES) - 1
+            rows[np.uint64(row), 1] = reach - last
+            row, last, ends = row + 1, reach, ends & ~through
 
 
 @inlined

@@ -41,14 +41,18 @@ def divide_dumps(sources: Sequence[Source], scratch: Path, report: Report) -> It
                 store.add(page for _, page in chain([first], pages))
                 dumps.append(source)
         for store, dumps in wikis.values():
-            plans, size = [], 0
+            plans, size, plan = [], 0, None
             for plan in _plans(store, report):
                 plans.append(plan)
                 size += sum(chapter.size for chapter in plan.chapters)
                 if size >= PORTION:
                     yield WikiPortion(dumps, size, store.site, store.path, plans)
                     plans, size = [], 0
-            if plans:
+            if dumps and plan is None:
+                report.warnings.append(
+                    f"{dumps[0].name}: it holds only redirects, templates or talk."
+                )
+            elif plans:
                 yield WikiPortion(dumps, size, store.site, store.path, plans)
 
 
