@@ -1,6 +1,5 @@
 """Settles `app`, `choice` and `del` to the edited text, and keeps what was set aside."""
 
-from collections.abc import Iterator
 from itertools import islice
 
 from corpora.formats.tei.parsing import XML, Element, name_of
@@ -78,23 +77,19 @@ def _all_text(element: Element) -> str:
     return "".join(parts)
 
 
-def _members(entry: Element) -> Iterator[tuple[str, Element]]:
-    for child in entry:
-        tag = child.tag[-3:]
-        if tag == "Grp":
-            yield from _members(child)
-        elif tag == "rdg" or tag == "lem":
-            yield tag, child
-
-
 def _settle_entry(entry: Element) -> Readings:
     lemma, others = None, []
-    for tag, member in _members(entry):
+    waiting = entry[::-1]
+    while waiting:
+        member = waiting.pop()
+        tag = member.tag[-3:]
         if tag == "rdg":
             others.append(member)
-        elif lemma is None:
+        elif tag == "Grp":
+            waiting += member[::-1]
+        elif tag == "lem" and lemma is None:
             lemma = member
-        else:
+        elif tag == "lem":
             member.tag = "rdg"
             others.append(member)
     # With no lemma the first witness speaks, unless the entry only comments on the text beside it.

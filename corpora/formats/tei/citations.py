@@ -36,11 +36,12 @@ def cite(xml: bytes, tags: Table, layout: Layout, title: str, units: set[str]) -
     rows, references, numbered, scopes, pages = zip(*places, strict=True)
     at = np.searchsorted(rows, lines["tag"], "right") - 1
     scope = np.array(scopes)[at]
-    stems = [r + ("." if n else " ") for r, n in zip(references, numbered, strict=True)]
     citations = np.array(references, object)[at]
 
     # Verse is always cited by line, and so is prose whose lines or paragraphs have numbers.
     counted = np.flatnonzero(labelled | (lines["kind"] == Kind.VERSE))
+    pairs = zip(references, numbered, strict=True) if len(counted) else ()
+    stems = [reference + " ."[number] for reference, number in pairs]
     numbers = _count_on(np.where(labelled, lines["number"], np.int64(-1))[counted], scope[counted])
     citations[counted] = np.array(stems, object)[at[counted]] + _numerals(numbers)
     odd = np.flatnonzero(labelled & (lines["number"] < 0))
@@ -51,7 +52,7 @@ def cite(xml: bytes, tags: Table, layout: Layout, title: str, units: set[str]) -
         whole = "." in n[1:-1]  # act, scene and line in one
         citations[line] = (stems[0] if whole else stems[place]) + n
 
-    paged = prose & np.array(pages, bool)[at]
+    paged = prose & (any(pages) and np.array(pages, bool)[at])
     if paged.any():
         on_page = [f"{r}, p. {page}" for r, page in zip(references, pages, strict=True)]
         citations[paged] = np.array(on_page, object)[at[paged]]
@@ -115,7 +116,9 @@ def _places(
     )
     rows, openers = rows[wanted], openers.compress(wanted)
     lines = layout.lines
-    first_lines = np.minimum(np.searchsorted(lines["tag"], rows), len(lines) - 1)
+    first_lines = np.searchsorted(lines["tag"], rows)
+    inhabited = first_lines < np.append(first_lines[1:], len(lines))  # a line comes before the next
+    first_lines = np.minimum(first_lines, len(lines) - 1)
     headings = np.where(lines["kind"][first_lines] == Kind.HEADING, first_lines, -1)
     by_line_alone = units == {"line"}
     # The only book or poem of a work needs no number, unless it has one.
@@ -127,18 +130,20 @@ def _places(
     seen: Counter[object] = Counter()
     page = chapter = ""
     columns = ("opener", "role", "unit", "n_start", "n_end", "unit_start", "unit_end")
-    for row, heading, opener, part, kind, n_start, n_end, start, end in zip(
-        rows.tolist(), headings.tolist(), *(openers[c].tolist() for c in columns), strict=True
+    reference, numbered, scope = stack[-1]
+    for row, heading, has_lines, opener, part, kind, n_start, n_end, start, end in zip(
+        *(column.tolist() for column in (rows, headings, inhabited)),
+        *(openers[column].tolist() for column in columns),
+        strict=True,
     ):
-        reference, numbered, scope = stack[-1]
         n = _value(xml, n_start, n_end) if row == opener else ""
         if row != opener:
             stack.pop()
             (reference, numbered, scope), chapter = stack[-1], ""
         elif part == _PAGE_BREAK:
             page = n.strip("[]") or page
-            _, reference, numbered, scope, _ = places[-1]
         elif part < _DIVISION:
+            reference, numbered, scope = stack[-1]
             if kind == _SECTION:
                 chapter = n
             elif chapter:
@@ -146,6 +151,7 @@ def _places(
             if xml[start:end].decode().lower() in units:
                 reference, numbered, scope = f"{reference}{' .'[numbered]}{n}", True, row
         else:
+            reference, numbered, scope = stack[-1]
             # Some publishers put the depth of an untyped division in its `n`.
             if not end and not units and n == str(len(stack) - 2):
                 n = ""
@@ -168,5 +174,6 @@ def _places(
                 name = shorten(layout.text[line["start"] : line["end"]].decode().lstrip("¶§ "))
                 reference, numbered, scope = f"{title}, {name}", False, row
             stack.append((reference, numbered, scope))
-        places.append((row, reference, numbered, scope, page))
+        if has_lines:
+            places.append((row, reference, numbered, scope, page))
     return places
