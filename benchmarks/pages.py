@@ -94,7 +94,7 @@ def pages(client: Client) -> Requests:
     sonnets = [
         "\n".join(line.text[:80] for line in load_lines(work.version_id, first, first + 14))
         for work in english
-        for first in (1000, 2000, 3000)
+        for first in (work.version.line_count * n // 4 for n in (1, 2, 3))
     ]
     early = Finding.objects.filter(first_line__lt=F("version__line_count") - 10)
     selectable = list(early.order_by("-version__size").values_list("work", "first_line")[:200])
