@@ -21,6 +21,7 @@ from corpora.reading import read_works
 from corpora.source import Report
 from detection.options import ScanOptions
 from detection.ranker import default, priors, weighing
+from detection.ranker.names import no_names
 from detection.ranker.runs import NEVER
 from detection.ranking import rank_works
 
@@ -34,11 +35,10 @@ WITHOUT: dict[str, Any] = {
     "boundaries": patch.object(priors, "LAYOUT", priors.NO_LAYOUT),
     "nearby letters": patch.object(weighing, "surprise", _by_language),
     "names in the work": patch.object(
-        default, "match_names", lambda letters, *_: default.no_names(len(letters))
+        default, "match_names", lambda letters, *_: no_names(len(letters))
     ),
     "unknown words": patch.multiple(priors, UNKNOWN_WORD=NEVER, GARBLE=NEVER),
     "mending": patch.object(priors, "FAULT", NEVER),
-    "refrains": patch.object(weighing, "REFRAIN", 1.0),
     "--method paper": nullcontext(),
 }
 

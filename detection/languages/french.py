@@ -11,5 +11,6 @@ LANGUAGE = Language(
         ("(?<=..)ai(?=[st]$)", "oi", 0.1),
         ("(?<=..)s$", "z", 0.02),
     ),
+    elided=("c", "d", "j", "l", "m", "n", "qu", "s", "t", "jusqu", "lorsqu"),
     signposts=("initiale", "lettres", "capitales", "anagramm"),
 )

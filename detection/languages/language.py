@@ -27,6 +27,7 @@ class Language:
     declensions: tuple[tuple[str, str, float], ...] = ()
     alphabets: tuple[str, ...] = ROMAN_ALPHABETS  # the orders that an abecedarian may follow
     vowels: str = "aeiouy"
+    elided: tuple[str, ...] = ()  # words that an apostrophe joins to the next
     # Beginnings of the words for an acrostic, and of words with which poets point to one.
     terms: tuple[str, ...] = ("acrosti", "akrosti", "accrosti")
     signposts: tuple[str, ...] = ()

@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 from detection.patterns.pattern import Pattern
 from detection.ranker import priors
 from detection.ranker.cues import WORTH, find_cues
-from detection.ranker.names import Mentions, match_names, mentions
-from detection.ranker.runs import NEVER, Floats, Priors, Runs, best_runs
+from detection.ranker.names import Mentions, match_names, mentions, no_names
+from detection.ranker.runs import NEVER, Floats, Names, Priors, Runs, best_runs
 from detection.ranker.shelf import Shelf
 from detection.ranker.trie import NO_WORD, NODE
 from detection.ranker.weighing import Parted
@@ -28,6 +28,7 @@ class Found:
     parted: Parted
     worth: Floats
     priors: Priors
+    names: Names
     runs: Runs
     cues: NDArray[np.uint8]
     scores: NDArray[np.float64]
@@ -53,7 +54,7 @@ class DefaultMethod:
             letters, nodes, odds = strand.letters, lexicon.nodes, self.priors
             if not pattern.may_be_garbled:
                 odds = odds._replace(garble=NEVER)
-            lengths, shares = match_names(
+            names = match_names(
                 letters,
                 strand.lines,
                 parted.bounds,
@@ -66,14 +67,13 @@ class DefaultMethod:
             )
         else:
             letters, nodes, odds = np.full(len(strand), 2, np.uint16), _ANY_CELL, priors.FOR_CELLS
-            lengths, shares = no_names(len(strand))
+            names = no_names(len(strand))
         runs = best_runs(
             letters,
             worth,
             strand.edges,
             parted.bounds,
-            lengths,
-            shares,
+            names,
             nodes,
             lexicon.speller,
             odds,
@@ -83,8 +83,4 @@ class DefaultMethod:
         if self.cues and len(cues):
             cues = find_cues(shelf, strand, runs.starts, runs.stops)
         scores = runs.scores + pattern.odds + WORTH[cues]
-        return Found(pattern, parted, worth, odds, runs, cues, scores)
-
-
-def no_names(size: int) -> tuple[NDArray[np.uint8], Floats]:
-    return np.zeros(size, np.uint8), np.zeros(size, np.float32)
+        return Found(pattern, parted, worth, odds, names, runs, cues, scores)

@@ -85,13 +85,18 @@ class Describer:
             return ("" if self.strand.lengths is None else " ").join(texts)
         words = self.found.runs.words[span].tolist()
         starts = [start for start, word in enumerate(words) if word]
+        for start in [start for start in starts if words[start] == NAMED]:
+            spaces = int(self.found.names.spaces[span.start + start])
+            starts += (start + at for at in range(spaces.bit_length()) if spaces >> at & 1)
+        starts.sort()
         lexicon, letters, spellings = self.shelf.lexicon, self.strand.letters[span].tolist(), []
         for start, stop in zip(starts, [*starts[1:], None], strict=True):
             node = words[start] if words[start] > 0 else lexicon.node_of(letters[start:stop])
             spellings.append(lexicon.spelling(node) if node else plain("".join(texts[start:stop])))
         if self.found.priors is FOR_PAPER:
             return "".join(spellings).replace("▁", " ").strip()
-        return " ".join(spellings)
+        elided, spellings = lexicon.language.elided, " ".join(spellings).split()
+        return "".join(f"{word}{'’' if word in elided else ' '}" for word in spellings)[:-1]
 
     def _evidence(self, run: int, span: slice, faults: int) -> dict[str, float]:
         found, strand, priors = self.found, self.strand, self.found.priors

@@ -8,8 +8,9 @@ from numpy.typing import NDArray
 from acrostica.compiled import inlined, kernel
 from corpora.work import Kind
 from detection.ranker.lexicon import FOREIGN
+from detection.ranker.runs import Names
 from detection.ranker.shelf import Indices, Shelf
-from detection.ranker.text import Bytes, Symbols, point_at, read_word
+from detection.ranker.text import Bytes, Symbols, point_at, read_phrase, read_word
 
 STEM = 4  # the fewest letters by which a name is known
 NEAR = 25  # lines
@@ -18,6 +19,7 @@ HEADING = 4  # a word of a heading counts as this many mentions
 # its title or author.
 FROM_NEARBY, FROM_WORK, FROM_TITLE = 0.12, 0.1, 0.05
 OTHER_ENDING = 0.2  # for each letter of a name that is dropped
+NEXT_WORD = 0.5  # that a message which quotes a heading goes on to its next word
 
 
 class Mentions(NamedTuple):
@@ -28,6 +30,11 @@ class Mentions(NamedTuple):
     lines: Indices  # -1 in a title
     first: NDArray[np.int64]  # of each work
     weight_before: Indices  # each line
+
+
+@kernel
+def no_names(size: int) -> Names:
+    return Names(np.zeros(size, np.uint8), np.zeros(size, np.float32), np.zeros(size, np.uint32))
 
 
 def mentions(shelf: Shelf) -> Mentions:
@@ -65,7 +72,7 @@ def _mentions(
     first_lines: NDArray[np.int64],
     captions: NDArray[np.int64],
 ) -> Any:
-    room = len(text) // (STEM + 1) + len(starts) + 1
+    room = len(text) // 2 + len(starts) + 1
     keys, offsets = np.empty(room, np.uint32), np.empty(room, np.int32)
     lines, first = np.empty(room, np.int32), np.zeros(len(first_lines), np.int64)
     weight_before = np.zeros(len(starts) + 1, np.int32)
@@ -91,7 +98,10 @@ def _mentions(
                         at += 1
                         continue
                 length, after = read_word(text, symbols, at, word)
-                if length == STEM and (every_word or _within_sentence(text, at)):
+                known = length == STEM
+                if every_word and 0 < length < STEM:
+                    known = read_phrase(text, symbols, at, word)[0] == STEM
+                if known and (every_word or _within_sentence(text, at)):
                     keys[count], offsets[count] = _key(word, 0), at
                     lines[count] = -1 if title else line
                     count += 1
@@ -141,10 +151,9 @@ def match_names(
     symbols: Symbols,
     kinds: Bytes,
     first_lines: NDArray[np.int64],
-) -> Any:
-    """For each letter, the length of the likeliest name that begins there, and its share."""
+) -> Names:
     keys, offsets, mention_lines, first, weight_before = found
-    lengths, shares = np.zeros(len(letters), np.uint8), np.zeros(len(letters), np.float32)
+    lengths, shares, spaces = names = no_names(len(letters))
     latest, earlier = np.full(1 << 16, -1, np.int32), np.empty(len(letters), np.int32)
     stems = np.empty(len(letters), np.uint32)
     word = np.empty(32, np.uint16)
@@ -157,15 +166,17 @@ def match_names(
             earlier[at], latest[key & 0xFFFF] = latest[key & 0xFFFF], at
         top, bottom = first_lines[work], first_lines[work + 1]
         for mention in range(first[work], first[work + 1]):
-            at, line, size = latest[keys[mention] & 0xFFFF], mention_lines[mention], 0
+            at, line = latest[keys[mention] & 0xFFFF], mention_lines[mention]
+            size = ends = 0
             while at >= low:
                 if stems[at] == keys[mention]:
-                    size = size or read_word(text, symbols, offsets[mention], word)[0]
-                    length = 0
-                    most = min(size, high - at)
-                    while length < most and FOREIGN < letters[at + length] == word[length]:
-                        length += 1
-                    if length >= max(STEM, size - 2, lengths[at]):
+                    if not size and (line < 0 or kinds[line] >= Kind.HEADING):
+                        size, ends = read_phrase(text, symbols, offsets[mention], word)
+                    elif not size:
+                        size = read_word(text, symbols, offsets[mention], word)[0]
+                        ends = 1 << size
+                    length, fit = _fit(letters[at:high], word[:size], ends)
+                    if length >= max(STEM, lengths[at]):
                         share = FROM_TITLE / 4
                         if line >= 0:
                             share = FROM_WORK / (first[work + 1] - first[work] + 20)
@@ -178,7 +189,22 @@ def match_names(
                                 weight = HEADING if kinds[line] == Kind.HEADING else 1
                                 share += FROM_NEARBY * weight / (around + 10)
                         shares[at] *= length == lengths[at]
-                        shares[at] += share * OTHER_ENDING ** (size - length)
-                        lengths[at] = length
+                        shares[at] += share * fit
+                        lengths[at], spaces[at] = length, ends & ((1 << length) - 1)
                 at = earlier[at]
-    return lengths, shares
+    return names
+
+
+@inlined
+def _fit(letters: Symbols, name: Symbols, ends: int) -> tuple[int, float]:
+    """How many letters spell whole words of a name, or its first word with another ending."""
+    same = 0
+    while same < min(len(name), len(letters)) and FOREIGN < letters[same] == name[same]:
+        same += 1
+    length, fit = 0, 1 / NEXT_WORD
+    for end in range(1, same + 3):
+        if ends >> end & 1 and end <= same:
+            length, fit = end, fit * NEXT_WORD
+        elif ends >> end & 1 and not length:
+            return same, OTHER_ENDING ** (end - same)
+    return length, fit

@@ -8,8 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from detection.patterns.pattern import Pattern
-from detection.ranker.default import Found, no_names
+from detection.ranker.default import Found
 from detection.ranker.lexicon import FOREIGN
+from detection.ranker.names import no_names
 from detection.ranker.priors import FOR_PAPER
 from detection.ranker.runs import Floats, Runs, best_runs
 from detection.ranker.shelf import Shelf
@@ -63,13 +64,15 @@ class PaperMethod:
             runs.scores[run] = capped.scores[best]
             runs.words[at[start:stop]] = capped.words[start:stop]
         cues = np.zeros(len(runs.starts), np.uint8)
-        return Found(pattern, parted, worth, FOR_PAPER, runs, cues, runs.scores)
+        return Found(
+            pattern, parted, worth, FOR_PAPER, no_names(len(strand)), runs, cues, runs.scores
+        )
 
     def _runs(
         self, letters: Symbols, worth: Floats, edges: Bytes, bounds: Any, floor: float
     ) -> Runs:
         nodes, speller, names = self.lexicon.nodes, self.lexicon.speller, no_names(len(letters))
-        return best_runs(letters, worth, edges, bounds, *names, nodes, speller, FOR_PAPER, floor)
+        return best_runs(letters, worth, edges, bounds, names, nodes, speller, FOR_PAPER, floor)
 
 
 def repetitive(letters: Symbols, bounds: NDArray[np.int64]) -> NDArray[np.bool_]:

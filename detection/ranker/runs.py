@@ -45,6 +45,14 @@ class Priors(NamedTuple):
     alphabet: int
 
 
+class Names(NamedTuple):
+    """For each letter of a strand, the likeliest name that begins there."""
+
+    lengths: Bytes
+    shares: Floats
+    spaces: NDArray[np.uint32]  # bit n: a word of it ends after n letters
+
+
 class Runs(NamedTuple):
     """Runs never overlap, so their words are kept in arrays with an entry for each letter."""
 
@@ -105,8 +113,7 @@ def best_runs(
     surprise: Floats,
     edges: Bytes,
     bounds: NDArray[np.int64],
-    name_lengths: Bytes,
-    name_shares: Floats,
+    names: Names,
     nodes: NDArray[Any],
     speller: Bytes,
     priors: Priors,
@@ -128,8 +135,8 @@ def best_runs(
     for part in range(len(bounds) - 1):
         low, high = bounds[part], bounds[part + 1]
         _lay_out(surprise[low:high], edges[low:high], priors, table)
-        names = name_lengths[low:high], name_shares[low:high]
-        _read(letters[low:high], surprise[low:high], *names, nodes, speller, priors, table)
+        named = names.lengths[low:high], names.shares[low:high]
+        _read(letters[low:high], surprise[low:high], *named, nodes, speller, priors, table)
         for _, stop in _endings(table, high - low, floor):
             at, packed = stop, table[stop].last
             start, free = table[stop - _length(packed)].begins, True

@@ -50,3 +50,19 @@ def read_word(text: Bytes, symbols: Symbols, at: int, word: Symbols) -> tuple[in
         elif not is_accent(point):
             return length, at
         at = after
+
+
+@inlined
+def read_phrase(text: Bytes, symbols: Symbols, at: int, letters: Symbols) -> tuple[int, int]:
+    """Fill `letters` from the rest of a line; give their number, and a bit at each word's end."""
+    length = ends = 0
+    while length < len(letters):
+        point, at = point_at(text, at)
+        if symbols[point]:
+            letters[length] = symbols[point]
+            length += 1
+        elif not is_accent(point):
+            ends |= 1 << length
+            if point == 10:
+                break
+    return length, ends

@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 
 from detection.ranker import priors, runs
 from detection.ranker.decoys import shuffle
-from detection.ranker.default import no_names
 from detection.ranker.lexicon import load_lexicon
+from detection.ranker.names import no_names
 from detection.ranker.paper import repetitive
 from detection.ranker.speller import RUNNING
 from detection.ranker.strand import Edge
@@ -84,7 +84,7 @@ def test_runs_are_those_of_trying_every_split(method, text, rng):
         np.array(worth, np.float32),
         np.array(edges, np.uint8),
         np.array([0, len(letters)]),
-        *no_names(len(letters)),
+        no_names(len(letters)),
         lexicon.nodes,
         lexicon.speller,
         odds,

@@ -94,6 +94,19 @@ def test_a_name_in_the_heading_is_expected():
     assert score("TO ZBIGWYK") > score("TO SOMEONE") + 8
 
 
+def test_a_message_may_quote_its_heading_short_words_and_all():
+    def found(heading):
+        ranked = rank(f"{noise(80)}\n\n{heading}\n\n{poem('izaoke')}", cues=False)
+        return next(a for a in ranked if a.letters == "IZAOKE")
+
+    assert found("TO IZA OKE, AT HOME").reading == "IZA OKE"
+    assert found("TO IZA OKE, AT HOME").score > found("TO SOMEONE").score + 6
+
+
+def test_an_elided_word_is_read_with_its_apostrophe():
+    assert rank(poem("lamourdunenfant"), "fr")[0].reading == "L’AMOUR D’UN ENFANT"
+
+
 def test_old_spellings_are_read():
     assert best(poem("ivstice")).reading == "JUSTICE"
 
