@@ -13,12 +13,14 @@ import time
 from pathlib import Path
 from statistics import median
 
+import psutil
+
 from acrostica.database import embedded
 from acrostica.home import cache_folder
 from benchmarks.copies import write_copies
 from benchmarks.hosting import Host, hosted
 
-ROUNDS = 3
+ROUNDS = 5
 START = """
 from detection.services.scans import start_scan
 start_scan(corpus=Corpus.objects.get(), user=None)
@@ -57,12 +59,20 @@ def start_worker(host: Host, number: int) -> subprocess.Popen:
     return worker
 
 
+def others_cpu(host: Host) -> float:
+    machine = psutil.cpu_times()
+    return float(machine.user + machine.nice + machine.system - host.cpu())
+
+
 def scan(host: Host) -> tuple[float, str]:
     host.run("shell", "--command", START)
+    before, start = others_cpu(host), time.perf_counter()
     latest = "SELECT id, status, extract(epoch FROM ended - started) FROM detection_scan"
     while (row := host.sql(f"{latest} ORDER BY id DESC LIMIT 1")[0])[2] is None:
         time.sleep(1)
     assert row[1] == "finished", row
+    cores = max(others_cpu(host) - before, 0) / (time.perf_counter() - start)
+    print(f"  {row[2]:.2f} s, while other programs used {cores:.1f} cores", flush=True)
     return float(row[2]), host.sql(RANKING, row[0])[0][0]
 
 
@@ -85,7 +95,7 @@ def main(background: Path, lines: int) -> None:
             seconds, found = zip(*(scan(host) for _ in range(ROUNDS)), strict=True)
             times.append(median(seconds))
             rankings.update(found)
-            print(f"{number + 1} worker(s): {times[-1]:.2f} s, the median of {seconds}", flush=True)
+            print(f"{number + 1} worker(s): {times[-1]:.2f} s, the median of {ROUNDS}", flush=True)
         print(f"Two are {times[0] / times[1]:.2f} times as fast as one.")
         print("The rankings are identical." if len(rankings) == 1 else "THE RANKINGS DIFFER.")
 
