@@ -30,7 +30,7 @@ def _import_ended(run: Import, **_: Any) -> None:
 @receiver(signals.run_ended, sender=Scan)
 def _scan_ended(run: Scan, **_: Any) -> None:
     erase(run.shards.all())
-    retitle(Work.objects.filter(corpus=run.corpus_id))
+    retitle(Work.objects.filter(pk__in=run.corpus.findings.values("work")))
 
 
 @receiver(signals.corpus_edited)
