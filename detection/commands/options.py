@@ -1,10 +1,18 @@
 """The options that `scan`, `ingest` and `rescan` share."""
 
 from argparse import ArgumentParser, Namespace
+from collections.abc import Sequence
 from pathlib import Path
 
 from detection.languages.word_list import read_word_list
-from detection.options import DEFAULT_PATTERNS, METHODS, PATTERN_NAMES, ScanOptions, check_options
+from detection.options import (
+    DEFAULT_PATTERNS,
+    METHODS,
+    PATTERN_NAMES,
+    WEIGHED_AS_UNITS,
+    ScanOptions,
+    check_options,
+)
 
 
 def add_scan_options(parser: ArgumentParser) -> None:
@@ -21,11 +29,16 @@ def add_scan_options(parser: ArgumentParser) -> None:
     parser.add_argument("--greek", action="store_true", help="expect Greek in Latin letters too")
 
 
+def chosen_patterns(args: Namespace, every: Sequence[str]) -> tuple[str, ...]:
+    names = " ".join(args.pattern or DEFAULT_PATTERNS).lower().replace(",", " ").split()
+    return tuple(every if "all" in names else dict.fromkeys(names))
+
+
 def scan_options(args: Namespace) -> ScanOptions:
-    names = [name.strip() for given in args.pattern or () for name in given.split(",")]
+    unread = WEIGHED_AS_UNITS if args.method == "paper" else ()
     options = ScanOptions(
         language=args.language.lower(),
-        patterns=tuple(PATTERN_NAMES if "all" in names else names or DEFAULT_PATTERNS),
+        patterns=chosen_patterns(args, [name for name in PATTERN_NAMES if name not in unread]),
         method=args.method,
         cues=not args.no_cues,
         top=ScanOptions.top if args.top is None else args.top,

@@ -13,7 +13,7 @@ from acrostica.errors import Refusal
 from corpora.intake import find_sources
 from corpora.progress import terminal_progress
 from corpora.reading import map_sources, on_works
-from corpora.source import Report
+from corpora.source import Report, Source
 from detection.acrostic import Acrostic
 from detection.commands.options import add_scan_options, scan_options
 from detection.options import ScanOptions
@@ -48,13 +48,18 @@ def run(args: Namespace) -> int:
     return 1 if report.failed or ranking.unranked else 0
 
 
+def find_texts(paths: list[str], scratch: Path, report: Report) -> list[Source]:
+    sources = find_sources(paths, scratch, report)
+    if not sources and not report.failed:
+        raise Refusal("No text was found.")
+    return sources
+
+
 def scan_paths(
     paths: list[str], options: ScanOptions, report: Report, workers: int | None = None
 ) -> Ranking:
     with TemporaryDirectory(prefix="acrostica-") as scratch:
-        sources = find_sources(paths, Path(scratch), report)
-        if not sources and not report.failed:
-            raise Refusal("No text was found.")
+        sources = find_texts(paths, Path(scratch), report)
         each = partial(map_sources, sources, language=options.language, workers=workers)
         initials: Counter[str] = Counter()
         if options.method == "paper":
@@ -85,9 +90,17 @@ def _json(acrostic: Acrostic) -> str:
         "notes": acrostic.notes,
         "lines": list(acrostic.quotation.values()),
     }
+    return json_line(result)
+
+
+def json_line(record: object) -> str:
     # Some programs end a line at these, which JSON would leave as they are.
-    line = json.dumps(result, ensure_ascii=False)
+    line = json.dumps(record, ensure_ascii=False)
     return line.replace("\u2028", "\\u2028").replace("\u2029", "\\u2029").replace("\x85", "\\u0085")
+
+
+def printable(row: str) -> str:
+    return "".join(c if c.isprintable() else " " for c in row).rstrip()
 
 
 def _table(acrostics: list[Acrostic]) -> Iterator[str]:
@@ -97,12 +110,14 @@ def _table(acrostics: list[Acrostic]) -> Iterator[str]:
     for rank, a in enumerate(acrostics, 1):
         count = a.expected_by_chance
         expected = "<0.001" if count < 0.001 else f"{count:.2g}" if count < 10 else f"{count:,.0f}"
-        place = "".join(c if c.isprintable() else " " for c in f"{a.document}, {a.citation}")
+        place = printable(f"{a.document}, {a.citation}")
         figures = f"{rank:4}  {a.score:5.1f}  {expected:>9}"
         yield f"{figures}  {a.reading:<{width}}  {a.pattern:<10}  {place}"
 
 
 def _messages(ranking: Ranking) -> Iterator[str]:
+    if ranking.models and not ranking.acrostics:
+        yield "Nothing in these patterns reads as a hidden word."
     by_reason = defaultdict(list)
     for key, reason in ranking.unranked.items():
         by_reason[reason].append(key)

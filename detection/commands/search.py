@@ -1,6 +1,5 @@
 """`acrostica search`: find a given word in files, without a database."""
 
-import json
 import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
@@ -12,13 +11,14 @@ from textwrap import fill
 from typing import Any, NamedTuple
 
 from acrostica.errors import Refusal
-from corpora.intake import find_sources
 from corpora.progress import terminal_progress
 from corpora.reading import map_sources, on_works
 from corpora.source import Report
 from corpora.work import Work
 from detection.chance import Chance
-from detection.options import DEFAULT_PATTERNS
+from detection.commands.options import chosen_patterns
+from detection.commands.scan import find_texts, json_line, printable
+from detection.languages import model_path
 from detection.passages import quote
 from detection.ranking import Ranker
 from detection.search import working
@@ -74,21 +74,19 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    names = [name.strip() for given in args.pattern or () for name in given.split(",")]
-    patterns = SEARCHABLE if "all" in names else tuple(dict.fromkeys(names or DEFAULT_PATTERNS))
-    query = Query(args.word, patterns, args.one_error, args.old_spellings)
+    query = Query(args.word, chosen_patterns(args, SEARCHABLE), args.one_error, args.old_spellings)
+    if args.language:
+        model_path(args.language.lower(), "default")
     if any(number is not None and number < 1 for number in (args.top, args.workers)):
         raise Refusal("--top and --workers must be at least 1.")
     top = args.top or (TABLE_HITS if args.format == "table" else MOST_HITS)
     report = Report()
     concordance, result = _search(args, query, top, report)
     if args.format == "table":
-        print(*(_printable(row) for row in _table(concordance, result, args.chance)), sep="\n")
+        print(*map(printable, _table(concordance, result, args.chance)), sep="\n")
     else:
         for record in result["hits"] if args.format == "jsonl" else [result]:
-            # Some programs end a line at these, which JSON would leave as they are.
-            escapes = {point: f"\\u{point:04x}" for point in (0x85, 0x2028, 0x2029)}
-            print(json.dumps(record, ensure_ascii=False).translate(escapes))
+            print(json_line(record))
     unsearched = [f"{n:,} not searched. {why}" for why, n in concordance.unsearched.items()]
     for message in (*report.messages(), *unsearched):
         print(message, file=sys.stderr)
@@ -114,7 +112,7 @@ def _search(
     concordance, chance, shown = Concordance(query), Chance(), {}
     titles: list[str] = []
     with TemporaryDirectory(prefix="acrostica-") as scratch:
-        sources = find_sources(args.paths, Path(scratch), report)
+        sources = find_texts(args.paths, Path(scratch), report)
         size = sum(source.size for source in sources)
         ranker = decoy_ranker(query.patterns, size) if args.chance else None
         for batch in map_sources(
@@ -186,7 +184,3 @@ def _table(concordance: Concordance, result: dict[str, Any], explain: bool) -> I
         yield from ("", f"And {more:,} more; --top shows them.")
     if explain:
         yield from ("", *fill(result["methods"], 100).split("\n"))
-
-
-def _printable(row: str) -> str:
-    return "".join(c if c.isprintable() else " " for c in row).rstrip()

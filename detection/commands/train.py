@@ -9,7 +9,7 @@ from corpora.reading import read_works
 from corpora.source import Report
 from corpora.work import Kind
 from detection.languages import language
-from detection.languages.model import SHIPPED, Model, shares, trained_path
+from detection.languages.model import Model, find, shares, trained_path
 from detection.languages.training import Tally, blend, train, train_pieces, wordfreq_words
 from detection.languages.word_list import read_word_list
 
@@ -34,6 +34,8 @@ def run(args: Namespace) -> int:
     path = trained_path(code, "default")
     if not (args.paths or args.words or args.names):
         raise Refusal("Give texts, --words or --names to learn from.")
+    if args.pieces is not None and args.pieces < 1:
+        raise Refusal("--pieces must be at least 1.")
     tally, report = Tally(), Report()
     for work in read_works(args.paths, report, code) if args.paths else ():
         lines = work.lines()
@@ -43,16 +45,18 @@ def run(args: Namespace) -> int:
         print(message, file=sys.stderr)
     if report.failed:
         raise Refusal("No model was made, because some texts could not be read.")
+    if args.paths and not tally.words:
+        raise Refusal("No text was found.")
 
     known = Model({})
     if not args.alone:
-        shipped = SHIPPED / path.name
-        known = Model.load(shipped) if shipped.exists() else Model(wordfreq_words(code))
+        earlier = find(code, "default")
+        known = Model.load(earlier) if earlier else Model(wordfreq_words(code))
     words, names = (shares(read_word_list(p)) if p else {} for p in (args.words, args.names))
     model = train(tally, blend((1, words), (1, known.words)), blend((1, names), (1, known.names)))
     for table in ("openers", "closers", "pairs"):
-        if getattr(known, table):  # learnt from far more text than a user is likely to bring
-            setattr(model, table, getattr(known, table))
+        # The longer table was learnt from more text.
+        setattr(model, table, max(getattr(known, table), getattr(model, table), key=len))
     pieces = train_pieces(language(code), model.words, args.pieces) if args.pieces else None
     model.save(path)
     if pieces:

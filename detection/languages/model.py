@@ -8,6 +8,7 @@ from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
 from pathlib import Path
+from uuid import uuid4
 
 from acrostica.errors import Refusal
 from acrostica.home import data_folder
@@ -33,7 +34,7 @@ class Model:
         tables = {table.name: _banded(getattr(self, table.name)) for table in fields(self)}
         content = json.dumps({"format": FORMAT, **tables}, ensure_ascii=False, separators=",:")  # type: ignore[arg-type]
         path.parent.mkdir(parents=True, exist_ok=True)
-        draft = path.with_suffix(".part")
+        draft = path.with_suffix(f".{uuid4().hex}.part")  # workers may make it at once
         draft.write_bytes(lzma.compress(content.encode()))
         draft.replace(path)
 
