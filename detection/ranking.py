@@ -128,7 +128,10 @@ class Ranker:
 
 
 def _long_enough(found: Found) -> Any:
-    return found.runs.stops - found.runs.starts >= SHORTEST
+    strand, starts, stops = found.parted.strand, found.runs.starts, found.runs.stops
+    enough = stops - starts >= SHORTEST
+    # One syllable hides nothing, however many letters it has.
+    return enough & (strand.units is None or strand.lines[starts] != strand.lines[stops - 1])
 
 
 def _sure_lines(found: Found, sure: float, lines: int) -> Any:

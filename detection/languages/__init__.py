@@ -1,5 +1,6 @@
 """The languages: a file for each one's spelling rules, and its model."""
 
+import zlib
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
@@ -19,6 +20,7 @@ from detection.languages import (
     spanish,
 )
 from detection.languages.language import Language
+from detection.languages.letters import WORD
 from detection.languages.model import SHIPPED, Model, find
 
 _MODULES = (english, french, russian, latin, greek, german, italian, spanish, hebrew, dutch)
@@ -30,6 +32,10 @@ def language(code: str) -> Language:
     """The rules of a language; one that has no file of its own is spelt as it stands."""
     if code == "el":
         return replace(greek.LANGUAGE, code=code, name="Greek")
+    if code == "zh":
+        from detection.languages import chinese  # too slow to load for every scan
+
+        return chinese.LANGUAGE
     return LANGUAGES.get(code) or Language(code, code)
 
 
@@ -43,17 +49,19 @@ def shipped() -> list[str]:
 
 
 def model_path(code: str, method: str) -> Path:
-    """A model of wordfreq's words alone is made when it is first wanted."""
+    """A missing model is made when first wanted: from wordfreq, or pieces from the words."""
     if path := find(code, method):
         return path
-    path = cache_folder() / "models" / f"{code}.{method}.json.xz"
+    words = model_path(code, "default") if method == "paper" else None
+    # Named for what it is made from, so that it is made anew when that changes.
+    made_from = words.read_bytes() if words else WORD.pattern.encode()
+    path = cache_folder() / "models" / f"{code}.{method}.{zlib.crc32(made_from):08x}.json.xz"
     if not path.exists():
         from detection.languages import training
 
-        listed = training.wordfreq_words(code) if method == "default" else {}
-        if default := method == "paper" and model_path(code, "default"):
-            training.train_pieces(language(code), Model.load(default).words).save(path)
-        elif listed:
+        if words:
+            training.train_pieces(language(code), Model.load(words).words).save(path)
+        elif listed := training.wordfreq_words(code):
             training.train(training.Tally(), listed, {}).save(path)
         else:
             raise Refusal(

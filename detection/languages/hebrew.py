@@ -6,6 +6,5 @@ LANGUAGE = Language(
     same=dict(zip("ךםןףץ", "כמנפצ", strict=True)),
     # Some ancient abecedaries put pe before ayin.
     alphabets=("אבגדהוזחטיכלמנסעפצקרשת", "אבגדהוזחטיכלמנספעצקרשת"),
-    vowels="אהוי",
     terms=("אקרוסטיכ",),
 )

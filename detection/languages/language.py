@@ -8,10 +8,13 @@ from detection.languages.letters import plain
 
 # Printers did not tell u from v, or i from j, before the seventeenth century.
 U_AND_I = {"v": "u", "j": "i"}
-ROMAN_ALPHABETS = (
+ALPHABETS = (
     "abcdefghijklmnopqrstuvwxyz",
     "abcdefghiklmnopqrstuwxyz",
     "abcdefghiklmnopqrstuxyz",
+    "абвгґдђеєжзиіјклљмнњопрстћуфхцчџшщъюя",
+    "ابپتثجچحخدذرزژسشصضطظعغفقكکگلمنهوي",
+    "ابجدهوزحطيكلمنسعفصقرشتثخذضظغ",
 )
 
 
@@ -25,8 +28,8 @@ class Language:
     spellings: tuple[tuple[str, str, float], ...] = ()
     # In the same form, the cases of a name that a list of names leaves out.
     declensions: tuple[tuple[str, str, float], ...] = ()
-    alphabets: tuple[str, ...] = ROMAN_ALPHABETS  # the orders that an abecedarian may follow
-    vowels: str = "aeiouy"
+    alphabets: tuple[str, ...] = ALPHABETS  # the orders that an abecedarian may follow
+    vowels: str = "aeiouyаеиоуыэюяіє"
     elided: tuple[str, ...] = ()  # words that an apostrophe joins to the next
     # Beginnings of the words for an acrostic, and of words with which poets point to one.
     terms: tuple[str, ...] = ("acrosti", "akrosti", "accrosti")

@@ -4,7 +4,16 @@ import re
 import unicodedata
 from functools import cache
 
-WORD = re.compile(r"[^\W\d_](?:[^\W\d_]|[\u0300-\u036f\u0591-\u05bd\u05c1\u05c2])*")
+# What may sit on a letter or between two, and so does not end a word: accents, the titlo, the
+# vowel signs of Hebrew, Arabic and the scripts of India, and the joiners.
+_MARKS = (
+    r"\u0300-\u036f\u0483-\u0487\u0591-\u05bd\u05bf\u05c1\u05c2\u064b-\u065f\u0670"
+    r"\u0900-\u0963\u0970-\u0dff\u200c\u200d"
+)
+WORD = re.compile(rf"[^\W\d_](?:[^\W\d_]|[{_MARKS}])*")
+# With its elisions and hyphens, as a reader counts words. An ideograph stands alone.
+WHOLE_WORD = re.compile(rf"[\u3400-\u9fff]|{WORD.pattern}(?:['’-]{WORD.pattern})*")
+_GREEK = re.compile(r"[\u0370-\u03ff\u1f00-\u1fff][\u0300-\u036f]*")
 LIGATURES = str.maketrans({"æ": "ae", "œ": "oe", "ø": "o", "ł": "l", "đ": "d"})
 # The letters that some period of a script did not tell apart.
 ALIKE = str.maketrans("vjѣіךםןףץ", "uiеиכמנפצ", "ьъ")
@@ -30,5 +39,4 @@ def fold(text: str) -> str:
 
 def capitals(text: str) -> str:
     """Greek capitals take no accents or breathings; other scripts keep theirs."""
-    greek = any("\u0370" <= c <= "\u03ff" or "\u1f00" <= c <= "\u1fff" for c in text)
-    return (plain(text) if greek else text).upper()
+    return _GREEK.sub(lambda letter: plain(letter[0]), text).upper()

@@ -71,7 +71,7 @@ def wordfreq_words(code: str) -> Shares:
     if code not in wordfreq.available_languages():
         return {}
     listed = wordfreq.get_frequency_dict(code)
-    return shares({word: share for word, share in listed.items() if word.isalpha()})
+    return shares({word: share for word, share in listed.items() if WORD.fullmatch(word)})
 
 
 def train(tally: Tally, listed: Shares, names: Shares) -> Model:

@@ -4,13 +4,20 @@ from pathlib import Path
 
 import numpy as np
 
+from detection.languages.letters import WORD
 from detection.languages.model import Shares
 from detection.patterns.openers import UNLISTED, first_words, surprise_of_units, word_tables
 from detection.patterns.pattern import Pattern
 from detection.ranker.runs import Floats
 from detection.ranker.shelf import Shelf
-from detection.ranker.strand import Edge
+from detection.ranker.strand import Edge, Strand
 from detection.ranker.weighing import Parted
+
+
+def strands(shelf: Shelf) -> list[Strand]:
+    """The models know t’aime as two words, so a space parts them in its unit."""
+    spell = shelf.lexicon.language.spell
+    return [first_words(shelf, lambda word: " ".join(map(spell, WORD.findall(word))))]
 
 
 @lru_cache(maxsize=4)
@@ -30,22 +37,23 @@ def weigh(shelf: Shelf, parted: Parted) -> tuple[Parted, Floats]:
     opens = strand.edges >= Edge.POEM
     opens[parted.bounds[:-1][parted.bounds[:-1] < len(strand)]] = True
     chances, before = [], ""
-    for word, fresh in zip(
+    for unit, fresh in zip(
         np.array(strand.vocabulary, object)[strand.units], opens.tolist(), strict=True
     ):
+        word = unit.partition(" ")[0]
         chance = words.get(word, UNLISTED)
         if not fresh and (listed := followed.get(before)):
             total = max(words.get(before, UNLISTED), listed / 0.85)
             chance = (pairs.get(f"{before} {word}", 0.0) + (total - listed) * chance) / total
         chances.append(chance)
-        before = word
+        before = unit.rpartition(" ")[2]
     return parted, surprise_of_units(parted, openers) + np.log(chances, dtype=np.float32)
 
 
 PATTERN = Pattern(
     "first-word",
     "The first word of each line",
-    lambda shelf: [first_words(shelf)],
+    strands,
     weigh=weigh,
     spells_words=False,
 )

@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from detection.languages import language
-from detection.languages.letters import WORD
+from detection.languages.letters import WHOLE_WORD
 from detection.languages.model import Model, Shares
 from detection.ranker.runs import Floats
 from detection.ranker.shelf import Shelf
@@ -20,12 +20,12 @@ from detection.ranker.weighing import Parted
 UNLISTED = 1e-7  # the share of a word that the model lacks
 
 
-def first_words(shelf: Shelf, cut: Callable[[str], str] = str) -> Strand:
-    """The strand of initials, with what `cut` leaves of each first word as its unit."""
-    initials, spell = shelf.initials, shelf.lexicon.language.spell
+def first_words(shelf: Shelf, unit_of: Callable[[str], str]) -> Strand:
+    """The strand of initials, with a unit made of each first word as it is written."""
+    initials = shelf.initials
     heads = (shelf.raw[at : at + 64].decode(errors="ignore") for at in initials.offsets.tolist())
-    written = [match[0] if (match := WORD.match(head)) else head[0] for head in heads]
-    spelt = {word: cut(spell(word)) for word in dict.fromkeys(written)}
+    written = [match[0] if (match := WHOLE_WORD.match(head)) else head[0] for head in heads]
+    spelt = {word: unit_of(word) for word in dict.fromkeys(written)}
     vocabulary = {unit: index for index, unit in enumerate(dict.fromkeys(spelt.values()))}
     return replace(
         initials,
@@ -37,7 +37,8 @@ def first_words(shelf: Shelf, cut: Callable[[str], str] = str) -> Strand:
 
 def surprise_of_units(parted: Parted, openers: Shares) -> Floats:
     strand = parted.strand
-    usual = np.array([openers.get(unit, UNLISTED) for unit in strand.vocabulary], np.float32)
+    heads = (unit.partition(" ")[0] for unit in strand.vocabulary)
+    usual = np.array([openers.get(head, UNLISTED) for head in heads], np.float32)
     # Most words occur too seldom for their absence nearby to make them any more surprising.
     worth = np.minimum(surprise(strand.units, parted.bounds, usual), -np.log(usual)[strand.units])
     return worth + strand.bonus

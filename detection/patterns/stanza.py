@@ -13,7 +13,13 @@ REPEAT = 1.5  # the evidence in each further stanza that keeps to the same lette
 def stanza_initials(shelf: Shelf) -> Strand:
     lines = shelf.initials
     firsts = lines.picked(np.flatnonzero(lines.edges >= Edge.STANZA.value))
-    return firsts.only(shelf.kinds.take(firsts.lines) == Kind.VERSE.value).coarse(below=Edge.POEM)
+    counted = shelf.kinds.take(firsts.lines) == Kind.VERSE.value
+    # A chorus comes back after every other stanza, and is no part of the count.
+    repeated = shelf.repeats.take(firsts.lines[2:])
+    chorus = (firsts.lines[:-2] <= repeated) & (repeated < firsts.lines[1:-1])
+    twice = np.flatnonzero(chorus[2:] & chorus[:-2])
+    counted[np.add.outer(twice, (0, 2, 4))] = False
+    return firsts.only(counted).coarse(below=Edge.POEM)
 
 
 def strands(shelf: Shelf) -> Iterator[Strand]:

@@ -21,13 +21,21 @@ MOST_FOR_A_LETTER = np.float32(4.0)
 
 @cache
 def _cutter(code: str) -> Callable[[str], str]:
-    """A first syllable takes the next consonant if another follows, unless that is l, r or h."""
-    vowels = language(code).vowels
+    """A first syllable takes the next consonant if another follows, unless that is l, r or h.
+
+    Where no vowels are written, as in Hebrew, it is two letters.
+    """
+    vowels, spell = language(code).vowels, language(code).spell
     syllable = re.compile(
         f"(?:qu|u(?=[{vowels}])|[^{vowels}]*)[{vowels}]+"
         f"(?:[^{vowels}]+$|[^{vowels}](?=[^{vowels}lrhλρлр])|(?<=.)[lrnmλρνμлрнм](?=[^{vowels}]))?"
     )
-    return lambda word: (match[0] if (match := syllable.match(word)) else word)[:6]
+
+    def cut(written: str) -> str:
+        match = syllable.match(word := spell(written))
+        return match[0][:6] if match else word[:2]
+
+    return cut
 
 
 @lru_cache(maxsize=4)

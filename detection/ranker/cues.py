@@ -107,6 +107,9 @@ def _cues(
                         ):
                             same += 1
                         if same >= max(4, length - 2) and (place == start or same > 4):
+                            # A word that lends a whole syllable does not echo it.
+                            if at <= offsets[place + same - 3] < after and at == offsets[place]:
+                                continue
                             gamma = at == offsets[place]
                             found |= Cue.GAMMA.value if gamma else Cue.ECHO.value
                 at = after if length else point_at(text, at)[1]

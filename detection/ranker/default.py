@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from detection.patterns.pattern import Pattern
 from detection.ranker import priors
-from detection.ranker.cues import WORTH, find_cues
+from detection.ranker.cues import WORTH, Cue, find_cues
 from detection.ranker.names import Mentions, match_names, mentions, no_names
 from detection.ranker.runs import NEVER, Floats, Names, Priors, Runs, best_runs
 from detection.ranker.shelf import Shelf
@@ -82,5 +82,7 @@ class DefaultMethod:
         cues = np.zeros(len(runs.starts), np.uint8)
         if self.cues and len(cues):
             cues = find_cues(shelf, strand, runs.starts, runs.stops)
+            if not pattern.spells_words:  # its initials are no word that could be echoed
+                cues &= ~np.uint8(Cue.ECHO | Cue.GAMMA)
         scores = runs.scores + pattern.odds + WORTH[cues]
         return Found(pattern, parted, worth, odds, names, runs, cues, scores)

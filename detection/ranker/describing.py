@@ -2,22 +2,24 @@
 
 import unicodedata
 from bisect import bisect_right
+from collections.abc import Iterator
 
 import numpy as np
 
-from corpora.work import Mark, Work
+from corpora.work import Mark, Variant, Work
 from detection.acrostic import Acrostic, Cell
-from detection.languages.letters import capitals, fold, plain
+from detection.languages.letters import WHOLE_WORD, capitals, fold, plain
 from detection.ranker.cues import CUES, WORTH
 from detection.ranker.default import Found
 from detection.ranker.priors import FOR_PAPER
 from detection.ranker.runs import GARBLED, INTRUDING, MISSING, NAMED, WRONG
 from detection.ranker.shelf import Shelf
+from detection.ranker.strand import Source
 
 _FAULTS = {
     WRONG: "The letter at {} is taken to be wrong.",
     MISSING: "A line is taken to be missing before {}.",
-    INTRUDING: "The line at {} is passed over.",
+    INTRUDING: "The letter at {} is passed over.",
 }
 
 
@@ -36,9 +38,8 @@ class Describer:
         work = shelf.works[index]
         cells, texts, quotation = self._cells(span, self.first_lines[index])
         notes = [note for cue, (_, note) in CUES.items() if cue.value & int(found.cues[run])]
-        marks = shelf.rows["marks"][lines].tolist()
-        if max(marks) > Mark.SET_OFF:
-            notes += _editorial_notes(work, cells, marks, quotation)
+        if shelf.rows["marks"][lines].max() > Mark.SET_OFF:
+            notes += dict.fromkeys(self._editorial_notes(span, work, cells, quotation))
         faults = found.runs.faults[span].tolist()
         for start, fault in enumerate(faults):
             if fault:
@@ -79,6 +80,22 @@ class Describer:
             cells.append(Cell(line, column, length))
             texts.append(quotation[line][column : column + length])
         return cells, texts, quotation
+
+    def _editorial_notes(
+        self, span: slice, work: Work, cells: list[Cell], quotation: dict[int, str]
+    ) -> Iterator[str]:
+        marks = self.shelf.rows["marks"][self.strand.lines[span]].tolist()
+        finals = np.broadcast_to(self.strand.source, len(self.strand))[span] == Source.FINAL
+        for cell, mark, final in zip(cells, marks, finals, strict=True):
+            where = work.citation(cell.line)
+            if mark & Mark.DELETED:
+                yield f"It rests on {where}, which the editor deletes."
+            for variant in work.variants.get(cell.line, ()):
+                if _changes(variant, quotation[cell.line], cell, self.found.pattern.name, final):
+                    _, lemma, reading, witnesses = variant
+                    other = f"“{reading}”" if reading else "nothing"
+                    by = f" ({witnesses})" if witnesses else ""
+                    yield f"It rests on “{lemma}” at {where}; a variant has {other}{by}."
 
     def _reading(self, span: slice, texts: list[str]) -> str:
         if not self.found.pattern.spells_words:
@@ -125,25 +142,19 @@ def _composed(text: bytes) -> str:
     return unicodedata.normalize("NFC", text.decode())
 
 
-def _editorial_notes(
-    work: Work, cells: list[Cell], marks: list[int], quotation: dict[int, str]
-) -> list[str]:
-    notes = {}
-    for cell, mark in zip(cells, marks, strict=True):
-        where, text = work.citation(cell.line), quotation[cell.line]
-        if mark & Mark.DELETED:
-            notes[f"It rests on {where}, which the editor deletes."] = True
-        for column, lemma, reading, witnesses in work.variants.get(cell.line, ()):
-            other = text[:column] + reading + " " * (not lemma) + text[column + len(lemma) :]
-            before, after = text[: cell.column + cell.length], text[cell.column :]
-            touches = column <= cell.column < column + max(len(lemma), 1)
-            kept = (
-                fold(other).startswith(fold(before))
-                if len(before) < len(after)
-                else fold(other).endswith(fold(after))
-            )
-            if touches and not kept:
-                by = f" ({witnesses})" if witnesses else ""
-                variant = f"“{reading}”" if reading else "nothing"
-                notes[f"It rests on “{lemma}” at {where}; a variant has {variant}{by}."] = True
-    return list(notes)
+def _changes(variant: Variant, text: str, cell: Cell, pattern: str, final: bool) -> bool:
+    """Whether the pattern would read something else in the line that has the variant."""
+    column, lemma, reading, _ = variant
+    other = text[:column] + reading + " " * (not lemma) + text[column + len(lemma) :]
+    if final:
+        return fold(other)[-1:] != fold(text)[-1:]
+    if pattern in ("word", "sentence", "first-word"):
+        size = None if pattern == "first-word" else 1
+        at = len(WHOLE_WORD.findall(text[: cell.column]))
+        ours, theirs = (
+            [fold(word)[:size] for word in WHOLE_WORD.findall(line)[at : at + 1]]
+            for line in (text, other)
+        )
+        return ours != theirs and cell.column <= column + len(lemma)
+    at = len(fold(text[: cell.column]))
+    return fold(other)[at : at + 1] != fold(text)[at : at + 1]

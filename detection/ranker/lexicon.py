@@ -90,7 +90,7 @@ class Lexicon:
         """The place of each letter in each of the language's alphabets."""
         ranks = np.full((len(self.language.alphabets), self.frequencies.shape[1]), -99)
         for row, alphabet in zip(ranks, self.language.alphabets, strict=True):
-            order = list(dict.fromkeys(self.encode(alphabet)))
+            order = [symbol for symbol in dict.fromkeys(self.encode(alphabet)) if symbol > FOREIGN]
             row[order] = range(len(order))
         return ranks
 

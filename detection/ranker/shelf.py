@@ -26,7 +26,8 @@ _EDGE_OF_BREAK[[Break.STANZA, Break.POEM, Break.SECTION, Break.LACUNA]] = (
 )
 _EDGE_AFTER = np.zeros(0x10000, np.uint8)
 _EDGE_AFTER[[*map(ord, ";:·\u0387\u037e；")]] = Edge.PAUSE
-_EDGE_AFTER[[*map(ord, ".!?…。！？׃।")]] = Edge.SENTENCE
+_EDGE_AFTER[[*map(ord, ".!?…。！？׃।؟۔")]] = Edge.SENTENCE
+_LOST = "[…]".encode()
 
 
 class Letters(NamedTuple):
@@ -50,7 +51,7 @@ class Shelf:
         tables = [work.table for work in works]
         self.rows = np.frombuffer(b"".join(tables), LINE)
         self.first_lines = np.cumsum([0, *map(len, tables)]) // LINE.itemsize
-        self.starts, self.ends, self.kinds, self.refrains, *initials = _survey(
+        self.starts, self.ends, self.kinds, self.repeats, *initials = _survey(
             self.text, lexicon.symbols, self.rows, self.first_lines, offsets, _EDGE_AFTER
         )
         letters, at, edges = initials
@@ -88,28 +89,36 @@ class Shelf:
 
     @cached_property
     def letters(self) -> Letters:
-        return Letters(
-            *_spell_out(self.text, self.lexicon.symbols, self.starts, self.ends, _EDGE_AFTER)
-        )
+        lines = self.starts, self.ends, self.rows_strand.edges
+        return Letters(*_spell_out(self.text, self.lexicon.symbols, *lines, _EDGE_AFTER))
 
     @cached_property
     def widths(self) -> Indices:
         """How many letters each line of `initials` has."""
         return np.diff(self.letters.first)[self.initials.lines]
 
-    def letter_of_lines(self, place: Any, source: Source = Source.LETTER) -> Strand:
+    def letter_of_lines(self, place: Any) -> Strand:
         """Letter `place` of each line of `initials`, from 0. A line too short is a gap."""
         initials, present = self.initials, place < self.widths
-        at = self.letters.first[initials.lines] + np.where(present, place, 0)
+        at = self.letters.first[initials.lines] + place
         edges = np.where(present, initials.edges, np.maximum(initials.edges, Edge.LACUNA.value))
+        strand, at = replace(initials, edges=edges).only(present), at[present]
         offsets, symbols = self.letters.offsets[at], self.letters.symbols[at]
-        return replace(initials, letters=symbols, offsets=offsets, edges=edges, source=source).only(
-            present
-        )
+        return replace(strand, letters=symbols, offsets=offsets, source=Source.LETTER)
 
     @cached_property
     def finals(self) -> Strand:
-        return self.letter_of_lines(self.widths - 1, Source.FINAL)
+        """Of each line of `initials`. That of a line which ends in "[" or "[…]" is lost."""
+        lines = self.initials.lines
+        ends = self.ends[lines]
+        gap = np.all([self.text[ends - len(_LOST) + n] == b for n, b in enumerate(_LOST)], axis=0)
+        kept = ~gap & (self.text[ends - 1] != ord("[")) & (self.widths > 0)
+        at = self.letters.first[lines[kept] + 1] - 1
+        letters = np.full(len(lines), FOREIGN, np.uint16)
+        offsets = np.where(gap, ends - len(_LOST) + 1, ends - 1)
+        offsets = np.where(self.widths > 0, offsets, self.initials.offsets)
+        letters[kept], offsets[kept] = self.letters.symbols[at], self.letters.offsets[at]
+        return replace(self.initials, letters=letters, offsets=offsets, source=Source.FINAL)
 
     @cached_property
     def word_initials(self) -> Strand:
@@ -137,10 +146,10 @@ def _survey(
     bases: NDArray[np.int64],
     edge_after: NDArray[np.uint8],
 ) -> Any:
-    """Each line's place, initial and edge, and whether it repeats a line just before it."""
+    """Each line's place, initial and edge, and the line shortly before that it repeats, or -1."""
     count = len(rows)
     starts, ends = np.empty(count, np.int32), np.empty(count, np.int32)
-    kinds, refrains = np.empty(count, np.uint8), np.zeros(count, np.bool_)
+    kinds, repeats = np.empty(count, np.uint8), np.full(count, -1, np.int32)
     letters, offsets = np.zeros(count, np.uint16), np.empty(count, np.int32)
     edges = np.empty(count, np.uint8)
     recent = np.full(1024, -1, np.int32)
@@ -156,15 +165,17 @@ def _survey(
             edges[line] = edge
             if edge >= Edge.POEM:
                 poem = line
-            at = start
+            at, bracketed = start, False
             while at < end:
                 point, after = point_at(text, at)
                 if symbols[point]:
                     letters[line] = symbols[point]
                     break
-                if point == 0x2026 and text[at - 1] == 0x5B and at > start:
-                    letters[line] = FOREIGN  # "[…]": the initial is lost
+                # The initial is lost: "[…]", or a papyrus that is broken off up to "]".
+                if text[at - 1] == 0x5B and point == 0x2026 if bracketed else point == 0x5D:
+                    letters[line] = FOREIGN
                     break
+                bracketed |= point == 0x5B
                 at = after
             offsets[line] = at
             pause, last = _closing(text, symbols, at, end, edge_after)
@@ -173,9 +184,9 @@ def _survey(
                 slot = (slot + (last - at) * 37) & 1023
                 other = recent[slot]
                 if other >= first_lines[work] and line - other < (200 if other >= poem else 16):
-                    refrains[line] = _same(text, offsets[other], at, last - at)
+                    repeats[line] = other if _same(text, offsets[other], at, last - at) else -1
                 recent[slot] = line
-    return starts, ends, kinds, refrains, letters, offsets, edges
+    return starts, ends, kinds, repeats, letters, offsets, edges
 
 
 @inlined
@@ -203,20 +214,25 @@ def _same(text: Bytes, one: int, other: int, length: int) -> bool:
 
 @kernel
 def _spell_out(
-    text: Bytes, symbols: Symbols, starts: Indices, ends: Indices, edge_after: NDArray[np.uint8]
+    text: Bytes, symbols: Symbols, starts: Indices, ends: Indices, edges: Bytes, edge_after: Bytes
 ) -> Any:
     offsets, letters = np.empty(len(text), np.int32), np.empty(len(text), np.uint16)
     gaps, first = np.empty(len(text), np.uint8), np.zeros(len(starts) + 1, np.int32)
-    count = 0
+    count, gap = 0, 1
     for line in range(len(starts)):
-        at, gap = int(starts[line]), 1
+        at = int(starts[line])
+        # The printer may have divided a word between the line above and this one.
+        divided = not gap and edges[line] < Edge.STANZA and text[ends[line - 1] - 1] == 0x2D
+        gap = 0 if divided and text[at] >= 0x61 else 1
         while at < ends[line]:
             point, after = point_at(text, at)
             if symbols[point]:
                 offsets[count], letters[count], gaps[count] = at, symbols[point], gap
                 count += 1
                 gap = 1 if 0x3400 <= point < 0xA000 else 0  # an ideograph stands alone
-            elif not (is_accent(point) or point == 0x27 or point == 0x2019 or point == 0x2D):
+            elif point == 0x2D:
+                gap = max(gap, text[after] == 0x2D)  # two hyphens are a dash
+            elif not (is_accent(point) or point == 0x27 or point == 0x2019):
                 gap = max(gap, 1 + edge_after[point])
             at = after
         first[line + 1] = count

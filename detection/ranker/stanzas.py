@@ -18,5 +18,7 @@ def grade_breaks(edges: Bytes) -> None:
     within = np.append(alike & (before <= Edge.POEM.value), False)
     # Two short poems may be of one length by accident; three hardly.
     headed = paired & (np.roll(within, 1)[:-1] | within[1:]) & (sizes <= LONGEST_STANZA)
+    # The last stanza may be cut short.
+    headed |= np.roll(headed, 1) & alone & (before == Edge.POEM.value) & (sizes < np.roll(sizes, 1))
     edges[firsts] = np.maximum(before, ~alike * np.uint8(Edge.PASSAGE))
     edges[firsts[headed]] = Edge.PASSAGE

@@ -33,8 +33,14 @@ def step_back(text: Bytes, at: int) -> int:
 
 @inlined
 def is_accent(point: int) -> bool:
-    """A mark that sits on a letter, and so does not end a word."""
-    return 0x300 <= point < 0x370 or (0x591 <= point < 0x5C8 and point != 0x5BE) or point == 0xAD
+    """Of what is no letter: whether it is a mark that does not end a word. See letters.WORD."""
+    if point < 0x300:
+        return point == 0xAD
+    hebrew = 0x591 <= point < 0x5C3 and point != 0x5BE and point != 0x5C0
+    arabic = 0x640 <= point < 0x660 or point == 0x670
+    indian = 0x900 <= point < 0x964 or 0x970 <= point < 0xE00
+    joiner = point == 0x200C or point == 0x200D
+    return point < 0x370 or 0x483 <= point < 0x488 or hebrew or arabic or indian or joiner
 
 
 @inlined

@@ -59,5 +59,5 @@ def weigh_letters(shelf: Shelf, parted: Parted) -> tuple[Parted, Floats]:
         for source in (Source.INITIAL, Source.FINAL):
             at = np.flatnonzero(strand.source == source)
             worth[at] = of(source, strand.letters[at], np.searchsorted(at, parted.bounds))
-    worth[np.flatnonzero(shelf.refrains.take(strand.lines))] *= REFRAIN
+    worth[np.flatnonzero(shelf.repeats.take(strand.lines) >= 0)] *= REFRAIN
     return parted, worth if strand.bonus is None else worth + strand.bonus

@@ -46,21 +46,25 @@ def _block(shelf: Shelf, pattern: str, numbers: list[int]) -> tuple[Block, Integ
         details.append(strand.detail)
         if not len(strand):
             continue
+        symbols: Any = strand.letters
         if strand.units is not None:
-            alphabet = list(strand.vocabulary)
+            # A query keeps only the letters of I’ll.
+            bare = [unit.replace(" ", "") for unit in strand.vocabulary]
+            units, of_unit = np.unique(bare, return_inverse=True)
+            alphabet, symbols = units.tolist(), of_unit[strand.units]
         bounds = Parted.by_work(shelf, strand).bounds
         sizes = np.diff(bounds)
         present = np.flatnonzero(sizes)
-        letters.append(strand.letters if strand.units is None else strand.units)
+        letters.append(symbols)
         parts.append(np.array([bounds[present] + size, present, 0 * present + number], np.int32))
         runs.append(_runs(strand, bounds[present], size))
         lines = strand.lines - np.repeat(shelf.first_lines[:-1].astype(np.int32), sizes)
         places.append(np.array([lines, strand.offsets - shelf.starts.take(strand.lines)], np.int32))
         size += len(strand)
-    symbols = np.concatenate(letters).astype(np.min_scalar_type(len(alphabet)))
+    packed = np.concatenate(letters).astype(np.min_scalar_type(len(alphabet)))
     code = shelf.lexicon.language.code
     distinct = _distinct(np.hstack(runs))
-    block = Block(pattern, code, numbers, alphabet, details, symbols, np.hstack(parts), distinct)
+    block = Block(pattern, code, numbers, alphabet, details, packed, np.hstack(parts), distinct)
     return block, np.hstack(places)
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from corpora.work import Work
 from detection.acrostic import Cell
-from detection.languages.letters import WORD, capitals
+from detection.languages.letters import WHOLE_WORD, capitals
 from detection.search.block import Integers
 from detection.search.concordance import Hit
 from detection.search.query import Fault
@@ -38,7 +38,7 @@ def quote_hit(hit: Hit, places: Integers, work: Work, base: int = 0) -> Quoted:
         text = quotation[line] = _composed(work.text[start:end])
         citations[line] = work.citation(line - base)
         column, length = len(_composed(work.text[start : start + offset])), len(unit)
-        if hit.pattern == "first-word" and (word := WORD.match(text, column)):
+        if hit.pattern == "first-word" and (word := WHOLE_WORD.match(text, column)):
             length = len(word[0])
         cells.append(Cell(line, column, length))
         texts.append(text[column : column + length])

@@ -3,8 +3,10 @@ import json
 import pytest
 
 from acrostica.cli import run
-from detection.languages import shipped
+from detection.languages import model_path, shipped
 from detection.languages.letters import fold
+from detection.languages.model import Model
+from detection.languages.training import wordfreq_words
 from tests.poems import noise, poem, rank
 
 
@@ -26,6 +28,8 @@ def test_eight_languages_are_shipped():
         ("ru", "НАДѢЖДѢ", "очь тиха над рѣкою", "НАДЕЖДЕ"),
         ("ru", "УЧИТЕЛНИЦА", "очь тиха над рекою", "УЧИТЕЛЬНИЦА"),
         ("grc", "ἈΦΡὈΔἸΤᾘ", "νδρα λέγε μοι ἡδύ", "ΑΦΡΟΔΙΤΗ"),
+        ("grc", "ἸΗΣΟῪΣΧΡΙΣΤῸΣ", "νδρα λέγε μοι ἡδύ", "ΙΗΣΟΥΣ ΧΡΙΣΤΟΣ"),
+        ("zh", "中華人民共和國", "前明月光", "中华人民共和国"),
         ("nl", "LIEFDE", "e nacht valt over zee", "LIEFDE"),
     ],
 )
@@ -66,3 +70,41 @@ def test_one_command_trains_a_new_language(source, tmp_path, monkeypatch, capsys
     capsys.readouterr()
     assert run(scan) == 0
     assert json.loads(capsys.readouterr().out.split("\n")[0])["reading"] == "GWLAD BEIRDD"
+
+
+def test_vowel_signs_do_not_part_a_word():
+    text = " ".join(f"{letter}\u064eف\u064eان\u064eب\u0652ك" for letter in "محمدرسولالله")
+    assert rank(text, "ar", patterns=("word",))[0].reading == "محمد رسول الله"
+    assert "भारत" in wordfreq_words("hi")
+
+
+def test_training_again_adds_to_the_model_and_renews_its_pieces(tmp_path, monkeypatch):
+    monkeypatch.setenv("ACROSTICA_HOME", str(tmp_path))
+    monkeypatch.setenv("ACROSTICA_CACHE", str(tmp_path))
+    for word in ("gwlad", "beirdd"):
+        (tmp_path / "words.txt").write_text(word)
+        assert run(["train", "cy", "--words", str(tmp_path / "words.txt")]) == 0
+        assert set(word) <= set(Model.load(model_path("cy", "paper")).words)
+    assert set(Model.load(model_path("cy", "default")).words) == {"gwlad", "beirdd"}
+
+
+@pytest.mark.parametrize(
+    ("command", "error"),
+    [
+        ("train en {}", "No text"),
+        ("train en {} --pieces 0", "--pieces"),
+        ("search mars {}", "No text"),
+        ("search mars {} --language xx", "no model"),
+    ],
+)
+def test_nothing_is_made_of_nothing(command, error, tmp_path, capsys):
+    assert run([part.format(tmp_path) for part in command.split()]) == 1
+    out, err = capsys.readouterr()
+    assert not out
+    assert error in err
+
+
+def test_all_patterns_are_those_that_the_method_reads(tmp_path, capsys):
+    (tmp_path / "poem.txt").write_text(poem("garden"))
+    assert run(["scan", str(tmp_path), "--language=en", "--method=paper", "--pattern=All,"]) == 0
+    assert "GARDEN" in capsys.readouterr().out

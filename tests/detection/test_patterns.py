@@ -127,3 +127,68 @@ def test_an_alphabet_is_reported_once_at_its_own_step():
 def test_what_only_looks_like_the_pattern_is_not_found(pattern, text):
     found = rank(among_noise(text), patterns=(pattern,), cues=False)
     assert all(acrostic.score < 4 for acrostic in found)
+
+
+@pytest.mark.parametrize(
+    "ending",
+    [" said Mr. Brown.", ", e.g. at 3.30 today.", " by J. R. Smith.", " ... and on.", " as I."],
+)
+def test_not_every_stop_ends_a_sentence(ending):
+    sentences = (sentence(a, n)[:-1] + (ending, ".")[n % 2] for n, a in enumerate(MESSAGE))
+    assert rank(" ".join(sentences), patterns=("sentence",))[0].letters == MESSAGE.upper()
+
+
+def test_sentences_need_no_capitals_in_an_edition_that_has_none():
+    found = rank(PLANTED["sentence"].lower(), patterns=("sentence",))
+    assert found[0].letters == MESSAGE.upper()
+
+
+@pytest.mark.parametrize(
+    ("language", "letters", "rest"),
+    [("grc", "αφροδιτη", "νδρα λέγε μοι; "), ("zh", "中华人民共和国", "前明月光，")],
+)
+def test_a_language_has_its_own_stops(language, letters, rest):
+    found = rank("".join(letter + rest for letter in letters), language, patterns=("sentence",))
+    assert found[0].letters == letters.upper()
+
+
+@pytest.mark.parametrize(("old", "new"), [(" mist ", "--mist--"), ("bright", "bri-\nght")])
+def test_a_dash_parts_words_and_the_printers_hyphen_does_not(old, new):
+    assert rank(PLANTED["word"].replace(old, new), patterns=("word",))[0].letters == MESSAGE.upper()
+
+
+def test_a_first_word_keeps_its_elision():
+    words = "i’ll meet you at the old house when you're home"
+    assert rank(opening_with(words), patterns=("first-word",))[0].reading == words.upper()
+
+
+def test_a_syllable_is_neither_a_message_nor_its_own_echo():
+    found = rank(opening_with("round there piston"), patterns=("syllable",))
+    assert found
+    assert all(len(a.quotation) > 1 and "cues" not in a.evidence for a in found)
+
+
+def test_a_chorus_between_the_stanzas_is_passed_over():
+    chorus = "\n\nSing hey, the merry morning,\nAnd ho, the winter's gone.\n\n"
+    found = rank(PLANTED["stanza"].replace("\n\n", chorus) + chorus, patterns=("stanza",))
+    assert found[0].letters == MESSAGE.upper()
+
+
+@pytest.mark.parametrize(
+    ("pattern", "edit"),
+    [("line", "]{}"), ("telestich", "{}["), ("telestich", "{}[…]")],
+)
+def test_the_broken_edge_of_a_papyrus_is_not_read(pattern, edit):
+    broken = "\n".join(edit.format(text[:-1]) for text in PLANTED[pattern].split("\n"))
+    assert all(
+        a.score < 0 for a in rank(among_noise(broken), patterns=(pattern,)) if len(a.cells) > 9
+    )
+
+
+@pytest.mark.parametrize(
+    ("language", "alphabet"),
+    [("ar", "ابتثجحخدذرزسشصضطظعغفقكلمنهوي"), ("uk", "абвгґдеєжзиіклмнопрстуфхцчшщюя")],
+)
+def test_other_scripts_have_their_alphabets(language, alphabet):
+    text = "\n".join(f"{letter}{alphabet[3:9]} {alphabet[5:12]}," for letter in alphabet)
+    assert rank(text, language, patterns=("abecedarian",))[0].letters == alphabet.upper()

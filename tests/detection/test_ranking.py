@@ -215,3 +215,34 @@ def test_chosen_lines_score_as_the_scan_does():
     assert score_lines(work, first + 1, last - 1, ScanOptions()).letters == "ARGARE"
     with pytest.raises(Refusal, match="no lines"):
         score_lines(work, 5, 9999, ScanOptions())
+
+
+def test_the_last_of_some_numbered_stanzas_may_be_short():
+    parts = enumerate(["reme", "mber", "moth", "er"], 1)
+    found = rank("\n\n".join(f"{n}.\n{poem(letters, n)}" for n, letters in parts))
+    assert found[0].reading == "REMEMBER MOTHER"
+
+
+@pytest.mark.parametrize(
+    ("pattern", "lemma", "reading", "flagged"),
+    [
+        ("mesostich", "Ah", "Alas", True),
+        ("mesostich", "Ah", "Oh", False),
+        ("mesostich", "far", "near", False),
+        ("telestich", "Ah", "Alas", False),
+        ("telestich", "off", "on", True),
+        ("word", "off", "on", False),
+        ("word", "off", "by", True),
+    ],
+)
+def test_a_variant_is_judged_by_what_the_pattern_reads(pattern, lemma, reading, flagged):
+    text, builder = "Ah, rivers lie so far off", WorkBuilder()
+    builder.begin_document("Edition")
+    variants = [Variant(text.index(lemma), lemma, reading)]
+    builder.add(text=text, kind=Kind.VERSE, variants=variants, marks=Mark.VARIANT)
+    for letter in "ose":
+        builder.add(text=f"Oh, {letter}ver", kind=Kind.VERSE)
+    work = builder.finish(key="e", title="Edition", language="en")
+    found = score_lines(work, 0, 3, ScanOptions(patterns=(pattern,), cues=False))
+    assert pattern != "mesostich" or found.letters == "ROSE"
+    assert any("variant" in note for note in found.notes) == flagged

@@ -192,3 +192,11 @@ def test_mars_is_in_the_aeneid(shared, capsys):
     aeneid = shared / "data/tei/perseus-latin/phi0690.phi003.perseus-lat2.xml"
     assert run(["search", "mars", str(aeneid), "--format", "jsonl"]) == 0
     assert "7.601–604" in capsys.readouterr().out
+
+
+def test_a_first_word_is_sought_with_its_elision():
+    builder = WorkBuilder()
+    for word in ("I’ll", "come", "Ill", "come", "I", "come"):
+        builder.add(f"{word} so", Kind.VERSE)
+    work = builder.finish(key="poem", title="Poem", language="en")
+    assert letters("I'll come", work, patterns=("first-word",)) == ["I’LL COME", "ILL COME"]
