@@ -43,7 +43,7 @@ def _worth(letters: Any, bounds: Any, ranks: Any, frequencies: Any) -> Floats:
                 leads = at + 1 < stop and rank[letters[at + 1]] - here == 1
                 if step == 1 or (leads and here == 0):
                     follows = max(follows, NEXT)
-                elif step == 2 or double == 2:
+                elif step == 2 or double == 2 or (leads and here == 1):
                     follows = max(follows, SKIPPED)
             # Two speakers, L and M, may take turns for pages.
             again = at > first + 1 and letters[at] == letters[at - 2]

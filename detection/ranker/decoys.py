@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from acrostica.compiled import inlined, kernel
+from detection.ranker.lexicon import FOREIGN
 from detection.ranker.strand import PLAIN_EDGE, Edge
 from detection.ranker.text import Bytes, Symbols
 
@@ -43,7 +44,7 @@ def shuffle(
     )
     new_bounds = np.zeros(copies * (len(bounds) - 1) + 1, np.int64)
     # Only like changes place with like: "And" seldom opens a sentence, nor "The" a run-on line.
-    slots, filled = np.empty((12, STRETCH), np.int64), np.zeros(12, np.int64)
+    slots, filled = np.empty((13, STRETCH), np.int64), np.zeros(13, np.int64)
     count = 0
     for work in range(len(bounds) - 1):
         state = np.uint64(bounds[work + 1] - bounds[work])
@@ -60,6 +61,8 @@ def shuffle(
                         continue
                     edge = edges[at] & PLAIN_EDGE
                     like = 3 * sources[at] + (edge >= Edge.SENTENCE) + (edge == Edge.INSIDE)
+                    if letters[at] == FOREIGN:  # strewn about, these would break up good words
+                        like = 12
                     state, draw = _random(state)
                     slots[like, filled[like]] = count
                     filled[like] += 1

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from detection.ranker import priors, runs
 from detection.ranker.decoys import shuffle
-from detection.ranker.lexicon import load_lexicon
+from detection.ranker.lexicon import FOREIGN, load_lexicon
 from detection.ranker.names import no_names
 from detection.ranker.paper import repetitive
 from detection.ranker.speller import RUNNING
@@ -147,12 +147,14 @@ def test_surprise_is_that_of_each_work_alone(sizes, seed):
 @given(st.lists(st.integers(0, 450), min_size=1, max_size=3), st.sampled_from([1.0, 4.0]))
 def test_a_decoy_keeps_each_works_letters_in_places_of_their_kind(sizes, rounds):
     rng, bounds = np.random.default_rng(0), np.cumsum([0, *sizes])
-    letters = rng.integers(2, 28, bounds[-1]).astype(np.uint16)
+    letters = rng.integers(FOREIGN, 28, bounds[-1]).astype(np.uint16)
     edges = rng.choice([Edge.RUN_ON, Edge.STANZA], bounds[-1]).astype(np.uint8)
     lines, kept = np.zeros(bounds[-1], np.int32), np.zeros(1, bool)
     places, origins, parts, works = shuffle(letters, edges, edges * 0, lines, kept, bounds, rounds)
     assert Counter(works.tolist()) == dict.fromkeys(range(len(sizes)), rounds)
-    assert (edges[places] == edges[origins]).all()
+    lost = letters[places] == FOREIGN
+    assert (lost == (letters[origins] == FOREIGN)).all()
+    assert (edges[places] == edges[origins])[~lost].all()
     for low, high, work in zip(parts, parts[1:], works, strict=False):
         assert sorted(origins[low:high]) == list(range(bounds[work], bounds[work + 1]))
         assert sizes[work] < 20 or (origins[low:high] != places[low:high]).any()

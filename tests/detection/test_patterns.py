@@ -108,6 +108,11 @@ def test_rare_first_words_alone_are_no_message(pattern):
     assert all(acrostic.expected_by_chance > 0.01 for acrostic in found)
 
 
+def test_an_alphabet_whose_first_line_is_lost_begins_with_its_second():
+    found = rank(among_noise(poem("tbcdefghijkl")), patterns=("abecedarian",))
+    assert found[0].letters.endswith("BCDEFGHIJKL")
+
+
 def test_an_alphabet_is_reported_once_at_its_own_step():
     text = among_noise(poem("".join(letter * 8 for letter in WORDS)))
     found = [a for a in rank(text, patterns=("abecedarian",)) if a.score > 10]
