@@ -116,6 +116,22 @@ def test_a_verse_may_stand_alone_or_in_capitals():
     assert shape(f"THE VALLEY\n\n{STANZA.upper()}") == "|H|vvvv"
 
 
+@pytest.mark.parametrize("label", ["Verse {}", "Stanza {}:", "[Verse {}]", "Куплет {}."])
+def test_a_stanzas_label_is_no_verse_and_begins_no_poem(label):
+    text = "\n\n".join(f"{label.format(n)}\n{STANZA}" for n in (1, 2, 3))
+    assert shape(text) == "|H|vvvv/H/vvvv/H/vvvv"
+
+
+def test_a_lettered_mark_ends_no_verse_but_a_supplied_letter_does():
+    marked = [f"{VERSES[0]}[a]", *VERSES[1:3], "Ploughmen and horses lie down to drea[m]"]
+    assert verses("\n".join(marked)) == [*VERSES[:3], marked[3]]
+
+
+def test_a_double_spaced_poem_needs_no_punctuation():
+    bare = [verse[:-1] for verse in VERSES]
+    assert shape("\n\n".join(bare * 2)) == "|vvvvvvvv"
+
+
 def test_double_spacing_is_not_a_stanza_for_each_line():
     spaced = "\n\n".join(VERSES)
     assert shape(f"{spaced}\n\n\n\n{spaced}") == "|vvvv/vvvv"

@@ -24,6 +24,7 @@ from corpora.formats.plain.characters import (
 )
 from corpora.formats.plain.rows import MARGIN
 from corpora.formats.plain.shapes import BODY, CAPITALS, HYPHEN, TURNED
+from corpora.formats.plain.words import survey
 from corpora.work import Kind
 
 VERSE, PRINTED, PARAGRAPH = Kind.VERSE.value, Kind.PRINTED.value, Kind.PARAGRAPH.value
@@ -44,7 +45,7 @@ def joined(line: Any, below: Any) -> bool:
 
 
 @kernel
-def close_up(lines: Lines) -> None:
+def close_up(text: Bytes, lines: Lines) -> None:
     """Undo double spacing: a run of single lines of which many leave their sentence open."""
     first = MARGIN
     for index in range(MARGIN, len(lines) - MARGIN + 1):
@@ -53,14 +54,20 @@ def close_up(lines: Lines) -> None:
         if single and line.width <= LONG and not line.flags & CAPITALS:
             continue
         if index - first >= 4:
-            pauses, unstopped, lower, least = 0, 0, 0, 9
+            pauses, unstopped, lower, untitled, least = 0, 0, 0, 0, 9
             for inner in range(first, index):
                 pauses += lines[inner].ending == PAUSE
                 unstopped += lines[inner].ending != STOP
                 lower += lines[inner].case == LOWER
+                if lines[inner].ending == CASELESS:  # unlike most titles in a list of contents
+                    words, titled, _, _ = survey(
+                        text, wide(lines[inner].start), wide(lines[inner].end)
+                    )
+                    untitled += words > 1 and not (titled or lines[inner].figure)
                 least = min(least, lines[inner].gap if inner > first else 9)
             count = index - first
-            if least < 4 and 5 * unstopped >= 2 * count and 5 * max(pauses, lower // 2) >= count:
+            runs_on = 5 * max(pauses, lower // 2, untitled // 2) >= count
+            if least < 4 and 5 * unstopped >= 2 * count and runs_on:
                 for inner in range(first + 1, index):
                     lines[inner].gap = lines[inner].gap // (least + 1)
         first = index + 1

@@ -47,6 +47,7 @@ from corpora.formats.plain.words import (
     DIVISION,
     HONORIFIC,
     ORDINARY,
+    STANZA,
     TITLE,
     meaning_of,
     read_word,
@@ -97,6 +98,8 @@ def find_labels(text: Bytes, lines: Lines, names: Any, recurs: Any) -> None:
                 continue
         if meaning in (DIVISION, TITLE) and fresh and _heads(text, lines, index, after, meaning):
             line.role = SECTION if meaning == DIVISION else HEADING
+        elif meaning == STANZA and _only_a_number(text, after, wide(line.last)):
+            line.role = ASIDE
         elif length > 1 and meaning not in (HONORIFIC, BY):
             line.name_end = _name_end(text, lines, index, after, capitals)
             if line.name_end:
@@ -113,6 +116,13 @@ def _is_numbered(text: Bytes, line: Any, after: int) -> bool:
         return False
     closed = byte(text, after) in (41, 46, 93) and sort_at(text, after + 1)[0] == SPACE  # ) . ]
     return closed or byte(text, after) == 9
+
+
+@inlined
+def _only_a_number(text: Bytes, at: int, last: int) -> bool:
+    at = skip(text, at, last, SIGNS)
+    after = max(roman_end(text, at), skip(text, at, last, DIGITS))
+    return after > at and skip(text, after, last, SIGNS) == last
 
 
 @inlined

@@ -81,7 +81,7 @@ def _lay_out(data: bytes, titled: bool) -> tuple[Bytes, int]:
     if titled and short and first.role == BODY and lines[MARGIN + 1].gap:
         first.role = HEADING
     find_labels(text, lines, rows[:, 0], rows[:, 1])
-    close_up(lines)
+    close_up(text, lines)
     find_capital_headings(text, lines)
     find_lists(text, lines)
     choose_kinds(text, lines)

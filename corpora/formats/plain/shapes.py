@@ -165,6 +165,9 @@ def _close(text: Bytes, line: Any) -> None:
             for opening in range(end - 3, max(end - 14, line.letter), -1):
                 if _mark_end(text, opening, end) == end:
                     at = opening
+            # The [a] of "dream.[a]" is a note's mark, but that of "ros[a]" is supplied.
+            if byte(text, end - 3) == 91 and sort_at(text, end - 2)[0] >= LOWER:
+                at = end - 3 if sort_before(text, end - 3)[0] in (STOP, PAUSE, QUOTE) else at
         if at == end:
             break
         end = at

@@ -18,7 +18,7 @@ from corpora.formats.plain.characters import (
     sort_at,
 )
 
-ORDINARY, DIVISION, TITLE, CONTENTS, NOTE, HONORIFIC, BY = range(7)
+ORDINARY, DIVISION, TITLE, CONTENTS, NOTE, HONORIFIC, BY, STANZA = range(8)
 
 _WORDS = {
     DIVISION: "act book canto chapter part scene volume acte chant chapitre livre partie scène tome"
@@ -28,6 +28,7 @@ _WORDS = {
     TITLE: "antistrophe argument argumentum argvmentvm ballade chorus congedo dedication dédicace"
     " envoi envoy epilogue epode finis preface préface prologue prologus refrain rondeau soneto"
     " sonett sonetto sonnet strophe tornada посвящение припев пролог сонет эпилог",
+    STANZA: "couplet estrofa stanza strofa vers verse verso куплет строфа",
     CONTENTS: "contents index table sommaire inhalt inhaltsverzeichnis indice índice"
     " оглавление содержание",
     NOTE: "aside decoration enter exeunt exit footnote fußnote illustration illustrazione"
