@@ -15,5 +15,7 @@ LANGUAGE = Language(
         ("(?<=..)ll$", "l", 0.05),
         ("(?<=..[dklmnprt])$", "e", 0.01),
     ),
+    # Epitaphs and dedications put names into Latin.
+    declensions=(("(?<=[^aeiouy])$", "a", 0.03), ("(?<=[^aeiouys])$", "us", 0.03)),
     signposts=("initial", "capitals", "letters", "spell", "anagram", "cipher"),
 )
