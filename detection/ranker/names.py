@@ -44,7 +44,7 @@ def mentions(shelf: Shelf) -> Mentions:
             shelf.text,
             lexicon.symbols,
             lexicon.capitals,
-            np.flatnonzero(_may_be_capitals(shelf.text)),
+            _may_be_names(shelf.text),
             shelf.rows_strand.offsets,
             shelf.ends,
             shelf.kinds,
@@ -65,7 +65,7 @@ def _mentions(
     text: Bytes,
     symbols: Symbols,
     capitals: Bytes,
-    candidates: NDArray[np.int64],
+    marks: NDArray[np.uint64],
     starts: Indices,
     ends: Indices,
     kinds: Bytes,
@@ -77,7 +77,7 @@ def _mentions(
     lines, first = np.empty(room, np.int32), np.zeros(len(first_lines), np.int64)
     weight_before = np.zeros(len(starts) + 1, np.int32)
     word = np.empty(STEM, np.uint16)
-    count = candidate = 0
+    count = 0
     for work in range(len(first_lines) - 1):
         for line in range(first_lines[work] - 1, first_lines[work + 1]):
             title, before = line < first_lines[work], count
@@ -89,9 +89,7 @@ def _mentions(
                 at += 1  # a line's first word has its capital anyway
             while at < end:
                 if not every_word:
-                    while candidates[candidate] < at:
-                        candidate += 1
-                    at = candidates[candidate]
+                    at = _next_mark(marks, at, end)
                     if at >= end:
                         break
                     if not capitals[np.int64(text[at]) << 8 | text[at + 1]]:
@@ -113,18 +111,38 @@ def _mentions(
     return keys[:count], offsets[:count], lines[:count], first, weight_before
 
 
+def _may_be_names(text: Bytes) -> NDArray[np.uint64]:
+    """A bit for each byte."""
+    marks = np.empty((len(text) // 64 + 2) * 64, np.bool_)
+    marks[0] = marks[len(text) - STEM :] = False
+    _sieve(text, marks[1:])
+    return np.packbits(marks, bitorder="little").view("<u8")
+
+
 @kernel
-def _may_be_capitals(text: Bytes) -> NDArray[np.bool_]:
-    """A rough sieve with no branches, so that it vectorises. The last byte ends the search."""
-    marks = np.empty(len(text), np.bool_)
-    earlier, here, later, marked = text, text[1:], text[2:], marks[1:]
-    for at in range(len(later)):
-        lead, second = here[at], later[at]
+def _sieve(text: Bytes, marks: NDArray[np.bool_]) -> None:
+    """Roughly, a capital and three more letters. With no branches it vectorises."""
+    here, second, third, fourth = text[1:], text[2:], text[3:], text[4:]
+    for at in range(len(fourth)):
+        lead = here[at]
         latin = (np.uint8(lead - 65) < 26) | (np.uint8(lead - 0xC3) < 3) | (lead == 0xE1)
-        other = (np.uint8(lead - 0xD2) < 4) | _upper_half(lead, second)
-        marked[at] = (latin | other) & (earlier[at] != 10)
-    marks[0], marks[-1] = False, True
-    return marks
+        other = (np.uint8(lead - 0xD2) < 4) | _upper_half(lead, second[at])
+        long = (second[at] >= 65) & (third[at] >= 65) & (fourth[at] >= 65)
+        marks[at] = (latin | other) & long & (text[at] != 10)
+
+
+@inlined
+def _next_mark(marks: NDArray[np.uint64], at: int, end: int) -> int:
+    """The first marked byte from `at` on, or some byte not before `end`."""
+    while at < end:
+        low, shift = np.uint64(at >> 6), np.uint64(at & 63)
+        above = marks[low + np.uint64(1)] << np.uint64(1) << (np.uint64(63) - shift)
+        ahead = marks[low] >> shift | above
+        if ahead:  # the exponent of its lowest bit, as a float, is that bit's place
+            lowest = ahead & ~(ahead - np.uint64(1))
+            return at + (np.float64(lowest).view(np.int64) >> 52) - 1023  # type: ignore[return-value]
+        at += 64
+    return at
 
 
 @inlined

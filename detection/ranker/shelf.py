@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy import uint64 as u
 from numpy.typing import NDArray
 
 from acrostica.compiled import inlined, kernel
@@ -152,40 +153,42 @@ def _survey(
     kinds, repeats = np.empty(count, np.uint8), np.full(count, -1, np.int32)
     letters, offsets = np.zeros(count, np.uint16), np.empty(count, np.int32)
     edges = np.empty(count, np.uint8)
-    recent = np.full(1024, -1, np.int32)
+    recent, prints = np.full(1024, -1, np.int32), np.zeros(1024, np.int64)
     for work in range(len(first_lines) - 1):
         pause, poem = Edge.START.value, first_lines[work]
         for line in range(first_lines[work], first_lines[work + 1]):
-            row = rows[line]
+            row = rows[u(line)]
             start, end = bases[work] + row.start, bases[work] + row.end
-            starts[line], ends[line], kinds[line] = start, end, row.kind
+            starts[u(line)], ends[u(line)], kinds[u(line)] = start, end, row.kind
             edge = max(pause, _EDGE_OF_BREAK[row.before])
             if row.kind == Kind.HEADING:
                 edge = max(edge, Edge.POEM.value)
-            edges[line] = edge
-            if edge >= Edge.POEM:
-                poem = line
+            edges[u(line)] = edge
+            poem = line if edge >= Edge.POEM else poem
             at, bracketed = start, False
             while at < end:
                 point, after = point_at(text, at)
-                if symbols[point]:
-                    letters[line] = symbols[point]
+                if symbols[u(point)]:
+                    letters[u(line)] = symbols[u(point)]
                     break
                 # The initial is lost: "[…]", or a papyrus that is broken off up to "]".
                 if text[at - 1] == 0x5B and point == 0x2026 if bracketed else point == 0x5D:
-                    letters[line] = FOREIGN
+                    letters[u(line)] = FOREIGN
                     break
                 bracketed |= point == 0x5B
                 at = after
-            offsets[line] = at
+            offsets[u(line)] = at
             pause, last = _closing(text, symbols, at, end, edge_after)
             if last - at >= 6:
-                slot = (text[at + 2] * 61 + text[at + 5] * 7 + text[last - 1] * 131) & 1023
-                slot = (slot + (last - at) * 37) & 1023
+                mark = text[u(at + 2)] * 61 + text[u(at + 5)] * 7 + text[u(last - 1)] * 131
+                slot = u((mark + (last - at) * 37) & 1023)
+                mark = (mark << 8 | text[u(at + last >> 1)]) << 16 | last - at
                 other = recent[slot]
-                if other >= first_lines[work] and line - other < (200 if other >= poem else 16):
-                    repeats[line] = other if _same(text, offsets[other], at, last - at) else -1
-                recent[slot] = line
+                if prints[slot] == mark and other >= first_lines[work]:
+                    near = line - other < (200 if other >= poem else 16)
+                    if near and _same(text, offsets[other], at, last - at):
+                        repeats[u(line)] = other
+                recent[slot], prints[slot] = line, mark
     return starts, ends, kinds, repeats, letters, offsets, edges
 
 
@@ -194,6 +197,11 @@ def _closing(
     text: Bytes, symbols: Symbols, start: int, end: int, edge_after: NDArray[np.uint8]
 ) -> tuple[int, int]:
     """The edge that a line's last punctuation makes, and the offset of its last letter."""
+    # Most lines end in an ASCII letter or one sign after it; which, the processor cannot guess.
+    final, before = text[u(max(end - 1, 0))], text[u(max(end - 2, 0))]
+    signed = np.int64(symbols[final] == 0)
+    if ((final | before) < 0x80) & (end - start > 2) & (symbols[final] | symbols[before] != 0):
+        return edge_after[final] * signed, end - 1 - signed
     pause = 0
     while end > start:
         end = step_back(text, end)

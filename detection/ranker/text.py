@@ -1,6 +1,7 @@
 """Stepping through UTF-8 in compiled code."""
 
 import numpy as np
+from numpy import uint64 as u
 from numpy.typing import NDArray
 
 from acrostica.compiled import inlined
@@ -12,21 +13,21 @@ Symbols = NDArray[np.uint16]
 @inlined
 def point_at(text: Bytes, at: int) -> tuple[int, int]:
     """The code point at an offset, and the next offset. Past the basic plane, a stand-in."""
-    lead = int(text[at])
+    lead = int(text[u(at)])
     if lead < 0x80:
         return lead, at + 1
-    second = int(text[at + 1]) & 63
+    second = int(text[u(at + 1)]) & 63
     if lead < 0xE0:
         return (lead & 31) << 6 | second, at + 2
     if lead < 0xF0:
-        return (lead & 15) << 12 | second << 6 | int(text[at + 2]) & 63, at + 3
+        return (lead & 15) << 12 | second << 6 | int(text[u(at + 2)]) & 63, at + 3
     return (0x3400 if second >= 32 else 0xFFFF), at + 4
 
 
 @inlined
 def step_back(text: Bytes, at: int) -> int:
     at -= 1
-    while text[at] & 0xC0 == 0x80:
+    while text[u(at)] & 0xC0 == 0x80:
         at -= 1
     return at
 
@@ -49,9 +50,9 @@ def read_word(text: Bytes, symbols: Symbols, at: int, word: Symbols) -> tuple[in
     length = 0
     while True:
         point, after = point_at(text, at)
-        if symbols[point]:
+        if symbols[u(point)]:
             if length < len(word):
-                word[length] = symbols[point]
+                word[length] = symbols[u(point)]
                 length += 1
         elif not is_accent(point):
             return length, at
@@ -64,8 +65,8 @@ def read_phrase(text: Bytes, symbols: Symbols, at: int, letters: Symbols) -> tup
     length = ends = 0
     while length < len(letters):
         point, at = point_at(text, at)
-        if symbols[point]:
-            letters[length] = symbols[point]
+        if symbols[u(point)]:
+            letters[length] = symbols[u(point)]
             length += 1
         elif not is_accent(point):
             ends |= 1 << length
