@@ -20,8 +20,12 @@ def kernel(function: F) -> F:
 
 
 def inlined(function: F) -> F:
-    """A small helper of kernels, for loops in which a call would cost more than its work."""
-    return _compile(function, forceinline=True)
+    """A small helper of kernels, for loops in which a call would cost more than its work.
+
+    It may neither make nor return an array, because it counts no references: Numba does that
+    atomically, which can take longer than all the work on a line.
+    """
+    return _compile(function, forceinline=True, _nrt=False)
 
 
 def _compile(function: F, **options: Any) -> F:
@@ -39,4 +43,4 @@ def _fingerprint(folder: Path) -> str:
     """Numba misses a change to a kernel's callee in another file, so key on its neighbours too."""
     sources = (path.read_bytes() for path in sorted(folder.glob("*.py")))
     kernels = b"".join(source for source in sources if b"acrostica.compiled" in source)
-    return hashlib.sha256(kernels).hexdigest()[:16]
+    return hashlib.sha256(Path(__file__).read_bytes() + kernels).hexdigest()[:16]

@@ -199,7 +199,7 @@ def _closing(
     """The edge that a line's last punctuation makes, and the offset of its last letter."""
     # Most lines end in an ASCII letter or one sign after it; which, the processor cannot guess.
     final, before = text[u(max(end - 1, 0))], text[u(max(end - 2, 0))]
-    signed = np.int64(symbols[final] == 0)
+    signed = int(symbols[final] == 0)
     if ((final | before) < 0x80) & (end - start > 2) & (symbols[final] | symbols[before] != 0):
         return edge_after[final] * signed, end - 1 - signed
     pause = 0
