@@ -5,7 +5,9 @@ from typing import Any, NamedTuple
 
 import django_filters as filters
 from django.apps import apps
+from django.contrib.postgres.aggregates import StringAgg
 from django.db.models import Q, QuerySet
+from django.db.models.expressions import RawSQL
 
 from detection.filters import CandidateFilter, Switch
 from detection.models import Finding, Star
@@ -52,8 +54,10 @@ class Either(filters.BooleanFilter):
 def _unpublished(user: Any) -> Q:
     from detection.services.claims import published_keys
 
-    # A list, which the planner can count: given a subquery it reads every candidate.
-    return ~Q(finding__copy_key__in=set(published_keys(user)))
+    # One array, which the planner can count: given a subquery it reads every candidate.
+    keys = published_keys(user).aggregate(keys=StringAgg("finding__copy_key", ",", default=""))
+    listed = RawSQL("SELECT unnest(string_to_array(%s, ','))", [keys["keys"]])
+    return ~Q(finding__copy_key__in=listed)
 
 
 def _starred(user: Any) -> Q:
