@@ -19,7 +19,7 @@ from corpora.work import Work
 # Raise it whenever a reader would give other lines for the same source.
 READER_VERSION = 2
 
-BATCH = 5 << 20  # bytes of text that a worker takes at a time
+BATCH = 7 << 20  # bytes of text that a worker takes at a time
 
 T = TypeVar("T")
 Progress = Callable[[int, int], None]  # bytes done, and about how many there are
