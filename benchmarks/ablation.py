@@ -1,6 +1,6 @@
 """Score the ranking benchmark with each kind of evidence taken away in turn.
 
-python -m benchmarks.ablation ../shared/evaluation/score.py en=/tmp/en fr=/tmp/fr
+python -m benchmarks.ablation EVALUATION/score.py en=BUILT_EN fr=BUILT_FR
 
 Each folder is one that the benchmark's build.py wrote. Prints F1 / whole.
 """

@@ -1,6 +1,6 @@
 """Time `ingest`, and `rescan` by a running worker, against AcrosticSleuth's scan of the same files.
 
-python -m benchmarks.ingest [--peer AcrosticSleuth.jar] en=/tmp/en/corpus fr=/tmp/fr/corpus
+python -m benchmarks.ingest [--peer AcrosticSleuth.jar] en=FOLDER fr=FOLDER
 """
 
 import subprocess

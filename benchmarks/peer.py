@@ -1,6 +1,6 @@
 """Time `acrostica scan` against AcrosticSleuth, whole process against whole process.
 
-python -m benchmarks.peer AcrosticSleuth.jar en=/tmp/en/corpus fr=/tmp/fr/corpus [--times 10]
+python -m benchmarks.peer AcrosticSleuth.jar en=FOLDER fr=FOLDER [--times 10]
 
 Each corpus is a folder of wikiextractor files. With --times, both read that many copies of it.
 """
