@@ -22,22 +22,6 @@ TEXTS = {f"{name}.txt": hiding(name, n) for n, name in enumerate(["mary", "anne"
 
 
 @pytest.fixture
-def corpus(user):
-    return create_corpus(owner=user, name="Poems")
-
-
-@pytest.fixture
-def imported(corpus, run_jobs):
-    def finish(run):
-        run_jobs()
-        run.refresh_from_db()
-        corpus.refresh_from_db()
-        return run
-
-    return finish
-
-
-@pytest.fixture
 def shard_per_file(monkeypatch):
     monkeypatch.setattr(imports, "SHARD_BYTES", 1)
 

@@ -3,14 +3,8 @@ from django.db import IntegrityError
 from stored import filler, work_of
 
 from corpora.models import Chunk, Document, Version
-from corpora.services.corpora import create_corpus
 from corpora.services.storing import store_works, year_of
 from corpora.services.texts import load_lines, load_work, stream_works
-
-
-@pytest.fixture
-def corpus(user):
-    return create_corpus(owner=user, name="Poems")
 
 
 def test_a_changed_work_gains_a_version_and_keeps_the_old(corpus):

@@ -24,24 +24,15 @@ SHARDS = [
 
 
 @pytest.fixture
-def add(wiki, run_jobs):
+def add(wiki, imported):
     def add_dumps(corpus, *dumps, **options):
         files = {
             f"export{n}.xml": dump if isinstance(dump, str) else wiki.export(dump, **options)
             for n, dump in enumerate(dumps)
         }
-        run = upload(corpus, files)
-        run_jobs()
-        run.refresh_from_db()
-        corpus.refresh_from_db()
-        return run
+        return imported(upload(corpus, files), corpus)
 
     return add_dumps
-
-
-@pytest.fixture
-def corpus(user):
-    return create_corpus(owner=user, name="Wiki")
 
 
 def contents(corpus):
