@@ -15,11 +15,10 @@ from pathlib import Path
 from corpora.reading import read_text
 from detection.languages import language, model_path, shipped
 from detection.languages.model import Model
-from detection.options import PATTERN_NAMES, ScanOptions
+from detection.options import DEFAULT_PATTERNS, PATTERN_NAMES, ScanOptions
 from detection.ranking import rank_works
 
 EXPECTED, PLANTED = 100, 500
-DEFAULT = ScanOptions.patterns
 
 
 def background(archive: Path) -> list[str]:
@@ -41,7 +40,9 @@ def planted_poems(code: str, texts: list[str], rng: random.Random) -> list[str]:
     return ["\n".join(rng.choice(lines[letter]) for letter in message) for message in messages]
 
 
-def accidents(code: str, texts: list[str], planted: set[str], patterns: tuple[str, ...]) -> int:
+def accidents(
+    code: str, texts: list[str], planted: set[str], patterns: tuple[str, ...] = DEFAULT_PATTERNS
+) -> int:
     """The results, planted ones aside, down to where 100 are expected."""
     works = [read_text(text, str(n), code) for n, text in enumerate(texts) if text.strip()]
     ranking = rank_works(works, ScanOptions(code, patterns, cues=False, top=2000))
@@ -64,7 +65,7 @@ def each_pattern(folder: Path, languages: list[str]) -> None:
         texts = [text[:200_000] for text in background(folder / f"{code}.tar.xz")]
         random.Random(0).shuffle(texts)
         texts = texts[: bisect(list(accumulate(map(len, texts))), 6_000_000)]
-        others = (name for name in PATTERN_NAMES if name not in DEFAULT)
+        others = (name for name in PATTERN_NAMES if name not in DEFAULT_PATTERNS)
         print(code, {name: accidents(code, texts, set(), (name,)) for name in others}, flush=True)
 
 
@@ -79,14 +80,14 @@ def main() -> None:
     print(f"Results where {EXPECTED} are expected: as it stands, and with {PLANTED} planted")
     for code in args.languages:
         rng, texts = random.Random(0), background(args.background / f"{code}.tar.xz")
-        before, poems = accidents(code, texts, set(), DEFAULT), planted_poems(code, texts, rng)
+        before, poems = accidents(code, texts, set()), planted_poems(code, texts, rng)
         for poem in poems:
             host = rng.randrange(len(texts))
             stanzas = texts[host].split("\n\n")
             stanzas.insert(rng.randint(0, len(stanzas)), poem)
             texts[host] = "\n\n".join(stanzas)
         planted = {pair for poem in poems for pair in _pairs(poem.split("\n"))}
-        print(f"{code:4}{before:5}{accidents(code, texts, planted, DEFAULT):5}", flush=True)
+        print(f"{code:4}{before:5}{accidents(code, texts, planted):5}", flush=True)
 
 
 if __name__ == "__main__":

@@ -12,8 +12,14 @@ from corpora.pages.forms import CorpusForm, WorkForm, submitted
 from corpora.services import corpora
 
 
-def page_of(request: HttpRequest, rows: QuerySet | list, size: int = 50) -> Page:
-    return Paginator(rows, size).get_page(request.GET.get("page"))
+def page_of(
+    request: HttpRequest, rows: QuerySet | list, size: int = 50, count: int | None = None
+) -> Page:
+    """A known `count` spares reading every row."""
+    pages = Paginator(rows, size)
+    if count is not None:
+        pages.count = count
+    return pages.get_page(request.GET.get("page"))
 
 
 def own_corpus(request: HttpRequest, pk: int) -> Corpus:
@@ -32,10 +38,8 @@ def show(request: HttpRequest, pk: int) -> HttpResponse:
     works = corpus.works.order_by("title", "pk")
     if sought := request.GET.get("q", "").strip():
         works = works.filter(Q(title__icontains=sought) | Q(author__icontains=sought))
-    pages = Paginator(works.values_list("pk", flat=True), 50)  # a deep page skips only the index
-    if not sought:
-        pages.count = corpus.work_count  # counting reads every row
-    page = pages.get_page(request.GET.get("page"))
+    ids = works.values_list("pk", flat=True)  # a deep page skips only the index
+    page = page_of(request, ids, count=None if sought else corpus.work_count)
     mine = corpus.owner_id == request.user.pk
     context = {
         "corpus": corpus,

@@ -14,11 +14,12 @@ def grade_breaks(edges: Bytes) -> None:
     sizes, before = np.diff(firsts, append=len(edges)), edges[firsts]
     alike = np.diff(sizes, prepend=0) == 0  # each block, and the one above it
     alone = (before >= Edge.POEM.value) & (np.roll(before, -1) >= Edge.POEM.value)
-    paired = alike & alone & np.roll(alone, 1) & (before == Edge.POEM.value)
+    titled = alone & (before == Edge.POEM.value)
+    paired = alike & titled & np.roll(alone, 1)
     within = np.append(alike & (before <= Edge.POEM.value), False)
     # Two short poems may be of one length by accident; three hardly.
     headed = paired & (np.roll(within, 1)[:-1] | within[1:]) & (sizes <= LONGEST_STANZA)
     # The last stanza may be cut short.
-    headed |= np.roll(headed, 1) & alone & (before == Edge.POEM.value) & (sizes < np.roll(sizes, 1))
+    headed |= np.roll(headed, 1) & titled & (sizes < np.roll(sizes, 1))
     edges[firsts] = np.maximum(before, ~alike * np.uint8(Edge.PASSAGE))
     edges[firsts[headed]] = Edge.PASSAGE
