@@ -8,7 +8,7 @@ from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 
 from acrostica.accounts.attempts import client_address
-from acrostica.accounts.models import Token, digest
+from acrostica.accounts.tokens import sender_of
 from acrostica.errors import Refusal
 from acrostica.pages import error_page
 
@@ -67,7 +67,7 @@ class RefusalMiddleware:
             if int(length) > settings.LARGEST_REQUEST:
                 limit = f"{settings.LARGEST_REQUEST / 2**30:g} GB"
                 return error_page(request, 413, f"An upload may be at most {limit}.")
-            if not _is_known(request):
+            if not sender_of(request):
                 return error_page(request, 413, "Sign in before sending so much.")
         return self.get_response(request)
 
@@ -77,9 +77,3 @@ class RefusalMiddleware:
         if "cannot contain NUL" in str(error):
             return error_page(request, 400, NUL)
         return None
-
-
-def _is_known(request: HttpRequest) -> bool:
-    secret = request.headers.get("Authorization", "").rpartition(" ")[2]
-    tokens = Token.objects.filter(digest=digest(secret), user__is_active=True)
-    return bool(request.user.is_authenticated or tokens.exists())

@@ -12,6 +12,7 @@ TITLES = {
     403: "Not allowed",
     404: "Not found",
     413: "Too large",
+    429: "One thing at a time",
     500: "Something went wrong",
     503: "Unavailable for now",
 }

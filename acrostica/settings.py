@@ -101,6 +101,10 @@ MIDDLEWARE = [
     "acrostica.middleware.RefusalMiddleware",
     "detection.app.middleware.build_no_models",
 ]
+FILE_UPLOAD_HANDLERS = [
+    "django.core.files.uploadhandler.MemoryFileUploadHandler",
+    "acrostica.uploads.NamelessFileHandler",
+]
 LARGEST_REQUEST = 2 * 2**30
 USER_QUOTA = float(os.environ.get("ACROSTICA_QUOTA_GB") or 10) * 2**30  # the owner has none
 ROOT_URLCONF = "acrostica.urls"

@@ -7,10 +7,13 @@ from django.core.wsgi import get_wsgi_application
 from django.http import HttpResponse
 from django.urls import get_resolver
 
+from acrostica.server import switch_often
+
 os.environ["DJANGO_SETTINGS_MODULE"] = "acrostica.settings"
 _django = get_wsgi_application()
 get_resolver().url_patterns  # noqa: B018 - import the views before the first visitor waits
 gc.freeze()
+switch_often()
 
 
 def application(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:

@@ -1,150 +1,185 @@
 """Time one user's import of a poem, on an idle site and while another takes all that she may.
 
-python -m benchmarks.fairness ../shared/data/background/en.tar.xz
+python -m benchmarks.fairness ../shared/data/background/en.tar.xz [--memory]
 
-The other user has a quota of 300 MB. She keeps twenty runs under way: small imports, imports of
-compressed files, and scans of every pattern for the most results, some with a word list of their
-own. When her quota is full she deletes a corpus. The time is from the upload to the finished scan.
+The other user has a quota of 300 MB, and deletes a corpus when it is full. She keeps twenty runs
+under way: imports, scans of every pattern for the most results, studies and censuses. On sixteen
+more connections she searches, tries long poems, exports, imports claims and makes releases.
+The time is from the upload to the finished scan.
+
+With --memory nothing is timed: she does each thing once, to a work of the largest size allowed.
 """
 
 import gzip
 import json
 import random
-import socket
+import re
 import subprocess
 import sys
 import tarfile
 import threading
 import time
 from collections import Counter
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from itertools import count
 from pathlib import Path
 from statistics import median
-from typing import Any
 
 import psutil
-import requests
+from requests import Response
 
-from benchmarks.hosting import MANAGE, Host, family, hosted
+from benchmarks.hosting import Visitor, family, hosted
 from detection.options import PATTERN_NAMES
 
-ROUNDS = 9
+ROUNDS, CONNECTIONS = 9, 16
 POEM = next((Path(__file__).parents[1] / "acrostica/sample").glob("Blake*")).read_bytes()
-USERS = """
-from acrostica.accounts.tokens import create_token
-for name in ("poet", "glutton"):
-    print(create_token(user=User.objects.create_user(name), name="benchmark"))
-"""
+Deeds = dict[str, Callable[[], Response]]
 
 
-class Api:
-    def __init__(self, port: int, token: str) -> None:
-        self.root, self.session = f"http://127.0.0.1:{port}/api/v1/", requests.Session()
-        self.session.headers["Authorization"] = f"Token {token}"
-        self.session.trust_env = False
-        self.names = count()
-
-    def __call__(self, method: str, path: str, **given: Any) -> Any:
-        response = self.session.request(method, self.root + path, **given)
-        if response.status_code >= 500:
-            response.raise_for_status()
-        return response.json() if response.content else {}
-
-    def new_corpus(self) -> int:
-        return int(self("POST", "corpora/", json={"name": str(next(self.names))})["id"])
-
-    def upload(self, corpus: int, name: str, data: bytes) -> Any:
-        return self("POST", f"corpora/{corpus}/upload/", files={"files": (name, data)})
-
-    def wait(self, path: str) -> Any:
-        while (run := self("GET", path))["status"] in ("queued", "running"):
-            time.sleep(0.05)
-        assert run["status"] == "finished", run
-        return run
-
-    def rank(self, name: str, data: bytes) -> tuple[int, float]:
-        corpus, start = self.new_corpus(), time.perf_counter()
-        run = self.wait(f"imports/{self.upload(corpus, name, data)['id']}/")
-        self.wait(f"scans/{run['scan']}/")
-        return corpus, time.perf_counter() - start
+def head(text: bytes, size: int) -> bytes:
+    return text[: text.rindex(b"\n", 0, size)]
 
 
-def take_all(api: Api, text: bytes, stop: threading.Event, tally: Counter[str]) -> None:
-    chance, small = random.Random(1), text[: text.rindex(b"\n", 0, 2_000_000)]
-    packed = gzip.compress(text[: text.rindex(b"\n", 0, 100_000)] * 50)
-    scanned = [api.rank("scanned.txt", data)[0] for data in (small, text)]
-    made: list[int] = []
-    while not stop.is_set():
-        kind = chance.choice(["small import", "compressed import", "scan", "word list"])
-        if "import" in kind:
-            made.append(api.new_corpus())
-            file = ("a.txt", small) if kind == "small import" else ("a.txt.gz", packed)
-            answer = api.upload(made[-1], *file)
-        else:
-            words = ["".join(chance.choices("aeilnrst", k=7))] * (kind == "word list")
-            options = {"patterns": PATTERN_NAMES, "top": 100_000, "words": words}
-            answer = api("POST", "scans/", json={"corpus": chance.choice(scanned), **options})
-        tally[kind if "id" in answer else "refused"] += 1
-        if "id" not in answer:
-            assert "under way" in str(answer) or "would exceed" in str(answer), answer
-            if made and ("import" in kind or "exceed" in str(answer)):
-                api("DELETE", f"corpora/{made.pop(0 if 'exceed' in str(answer) else -1)}/")
-            time.sleep(0.2)
+class Glutton:
+    def __init__(self, visitor: Visitor, text: bytes) -> None:
+        self.visitor, self.text, self.chance = visitor, text, random.Random(1)
+        self.corpora = [visitor.new_corpus() for _ in range(2)]
+        for corpus, size in zip(self.corpora, (2_000_000, 12_000_000), strict=True):
+            visitor.ranked(visitor.upload(corpus, "scanned.txt", head(text, size))["id"])
+        self.team = visitor("POST", "teams/", json={"name": "Hers"})["id"]
+        labels = Path(__file__).parents[1] / "workbench/claims/register/acrostid/ru.tsv"
+        files = {"files": (labels.name, labels.read_bytes())}
+        visitor("POST", f"teams/{self.team}/acrostid/", files=files)
+        self.imported: list[int] = []
+        self.tally, self.stop = Counter[str](), threading.Event()
+
+    def words(self, count: int) -> list[str]:
+        return ["".join(self.chance.choices("aeilnrst", k=7)) for _ in range(count)]
+
+    def start(self, runs: str, **given: object) -> Response:
+        corpus = self.chance.choice(self.corpora)
+        return self.visitor.send("POST", runs, json={"corpus": corpus, **given})
+
+    def upload(self, name: str, data: bytes) -> Response:
+        corpus = self.visitor.new_corpus()
+        answer = self.visitor.send(
+            "POST", f"corpora/{corpus}/upload/", files={"files": (name, data)}
+        )
+        self.imported.append(corpus)
+        if not answer.ok:
+            self.visitor("DELETE", f"corpora/{self.imported.pop()}/")
+        return answer
+
+    def runs(self) -> Deeds:
+        packed = gzip.compress(head(self.text, 100_000) * 50)
+        most = {"patterns": PATTERN_NAMES, "top": 100_000}
+        return {
+            "import": lambda: self.upload("a.txt", head(self.text, 2_000_000)),
+            "compressed import": lambda: self.upload("a.txt.gz", packed),
+            "scan": lambda: self.start("scans/", **most),
+            "word list": lambda: self.start("scans/", **most, words=self.words(1)),
+            "study": lambda: self.start("studies/", pattern="word"),
+            "census": lambda: self.start("censuses/", pattern="word"),
+        }
+
+    def requests(self) -> Deeds:
+        send, poem = self.visitor.send, head(self.text, 99_000).decode()
+        claims = "\n".join(["acrostic,work", *(f"{word},scanned" for word in self.words(2000))])
+        search = {"q": ",".join(self.words(500)), "one_error": "true"}
+        return {
+            "search": lambda: send("GET", "/search/", params=search),
+            "table of hits": lambda: send("GET", "search.xlsx?q=t?e&table=hits"),
+            "long poem": lambda: send("POST", "try/", json={"poem": poem}),
+            "export": lambda: send("GET", "/export.xlsx"),
+            "claims": lambda: send("POST", "claims/upload/", files={"file": ("a.csv", claims)}),
+            "release": lambda: send("POST", "releases/", json={"team": self.team}),
+        }
+
+    def keep_doing(self, deeds: Deeds) -> None:
+        while not self.stop.is_set():
+            answer = deeds[kind := self.chance.choice(list(deeds))]()
+            self.tally[kind if answer.ok else f"refused with {answer.status_code}"] += 1
+            if not answer.ok:
+                if "would exceed" in answer.text and self.imported:
+                    self.visitor("DELETE", f"corpora/{self.imported.pop(0)}/")
+                else:
+                    assert re.search("under way|Try again|since release", answer.text), answer.text
+                time.sleep(1)  # as Retry-After asks
 
 
 def largest_process(server: subprocess.Popen) -> float:
-    sizes = [0]
+    """The most megabytes that any has ever held."""
+    peaks = [0]
     for process in family(server.pid):
-        with suppress(psutil.Error):
-            sizes.append(process.memory_info().rss)
-    return max(sizes) / 2**20
+        with suppress(OSError, psutil.Error, IndexError):
+            status = Path(f"/proc/{process.pid}/status").read_text()
+            peaks.append(int(status.split("VmHWM:")[1].split()[0]))
+    return max(peaks) / 1024
 
 
-def serve(host: Host) -> tuple[subprocess.Popen, list[Api]]:
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
-    command = [*MANAGE, "shell", "-v0", "-c", USERS]
-    tokens = subprocess.check_output(command, env=host.environment, text=True).split()
-    server = host.start("serve", "--port", port, ACROSTICA_QUOTA_GB="0.3")
-    while "is running" not in host.output():
-        time.sleep(0.2)
-    return server, [Api(port, token) for token in tokens]
+def strain(server: subprocess.Popen, visitor: Visitor, text: bytes) -> None:
+    def done(name: str, outcome: object) -> None:
+        print(f"{name}: {outcome}; largest process so far {largest_process(server):.0f} MB")
+
+    def run(runs: str, **given: object) -> None:
+        pk = visitor("POST", runs, json={"corpus": corpus, **given})["id"]
+        while (state := visitor("GET", f"{runs}{pk}/"))["status"] in ("queued", "running"):
+            time.sleep(0.5)
+        done(f"{runs} {given.get('pattern', 'all')}", state["error"] or state["status"])
+
+    visitor.ranked(visitor.upload(corpus := visitor.new_corpus(), "one.txt", text)["id"])
+    done("import", "finished")
+    for pattern in ("line", "word", "mesostich"):
+        run("studies/", pattern=pattern, shuffles=2)
+        run("censuses/", pattern=pattern, shortest=6)
+        while (found := visitor("GET", f"search/?q=t?e&pattern={pattern}")).get("pending"):
+            time.sleep(0.5)
+        done(f"search/ {pattern}", found.get("detail") or f"{found['found']:,} hits")
+        for hit in found.get("results", [])[:1]:
+            done("its first hit", visitor.send("GET", hit["url"].partition("/v1/")[2]).reason)
+    run("scans/", patterns=PATTERN_NAMES, top=100_000)
 
 
-def main(background: Path) -> None:
+def main(background: Path, memory: bool) -> None:
+    text, size = bytearray(), 32_000_000 if memory else 12_000_000
     with tarfile.open(background) as archive:
-        rows = (row for file in map(archive.extractfile, archive) if file for row in file)
-        text = b"\n\n\n".join(json.loads(row)["text"].encode() for row in rows)
-    text = text[: text.rindex(b"\n", 0, 12_000_000)]
+        for row in (row for file in map(archive.extractfile, archive) if file for row in file):
+            text += json.loads(row)["text"].encode() + b"\n\n\n"
+            if len(text) > size:
+                break
     with hosted() as host:
-        server, (poet, glutton) = serve(host)
+        server, (poet, other) = host.serve(
+            "poet", "glutton", ACROSTICA_QUOTA_GB="1" if memory else "0.3"
+        )
+        if memory:
+            return strain(server, other, head(bytes(text), size))
 
         def timed(pause: float) -> float:
             time.sleep(pause)
-            return poet.rank("London.txt", POEM)[1]
+            corpus, start = poet.new_corpus(), time.perf_counter()
+            poet.ranked(poet.upload(corpus, "London.txt", POEM)["id"])
+            return time.perf_counter() - start
 
-        def times(pause: float) -> list[float]:
-            return [timed(pause) for _ in range(ROUNDS)]
-
-        times(0)  # warms every process
-        idle, stop, tally, peak = times(0.3), threading.Event(), Counter[str](), 0.0
-        other = threading.Thread(target=take_all, args=(glutton, text, stop, tally), daemon=True)
-        other.start()
-        while other.is_alive() and not tally["refused"]:
-            time.sleep(0.1)
-        busy = []
-        for _ in range(3):
-            busy += times(1)
-            peak = max(peak, largest_process(server))
-        assert other.is_alive()
-        stop.set()
-        other.join()
-    print(f"The other user's requests: {dict(tally)}")
+        glutton = Glutton(other, bytes(text))
+        idle = [timed(0.3) for _ in range(2 + ROUNDS)][2:]
+        with ThreadPoolExecutor(1 + CONNECTIONS) as threads:
+            try:
+                deeds = [glutton.runs(), *[glutton.requests()] * CONNECTIONS]
+                doing = [threads.submit(glutton.keep_doing, each) for each in deeds]
+                time.sleep(3)
+                busy = [timed(0.6) for _ in range(3 * ROUNDS)]
+                for ended in (each for each in doing if each.done()):
+                    ended.result()
+                peak = largest_process(server)
+            finally:
+                glutton.stop.set()
+                host.stop(server)
+    print(f"The other user's requests: {dict(glutton.tally)}")
     for name, taken in (("idle", idle), ("busy", busy)):
         print(f"{name}: median {median(taken):.2f} s, slowest {max(taken):.2f} s")
     print(f"{median(busy) / median(idle):.1f} times; largest process {peak:.0f} MB")
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    main(Path(sys.argv[1]), "--memory" in sys.argv)

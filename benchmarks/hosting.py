@@ -1,22 +1,77 @@
 """A throwaway installation for benchmarks: its own Postgres, home and processes."""
 
 import os
+import socket
 import subprocess
 import sys
 import tempfile
+import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from itertools import count
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import psutil
 import psycopg
+import requests
 
 from acrostica.database.embedded import Cluster
 
 MANAGE = [sys.executable, str(Path(__file__).parents[1] / "manage.py")]
+
+ACCOUNTS = """
+from acrostica.accounts.tokens import create_token
+from django.test import Client
+for name in {names!r}:
+    (client := Client()).force_login(user := User.objects.create_user(name))
+    print(create_token(user=user, name="benchmark"), client.session.session_key)
+"""
+
+
+class Visitor:
+    """One user of a running site, through its API and its pages."""
+
+    def __init__(self, port: int, token: str, session: str) -> None:
+        self.site, self.names = f"http://127.0.0.1:{port}", count()
+        self.token, self.cookies = token, {"acrostica": session, "csrftoken": "x" * 32}
+        self.local = threading.local()
+
+    def send(self, method: str, path: str, **given: Any) -> requests.Response:
+        """To a page if the path begins with a slash, or else to the API."""
+        if not hasattr(self.local, "session"):
+            self.local.session = requests.Session()
+            self.local.session.trust_env = False
+        if path.startswith("/"):
+            given |= {"cookies": self.cookies, "headers": {"X-CSRFToken": "x" * 32}}
+        else:
+            path, given["headers"] = f"/api/v1/{path}", {"Authorization": f"Token {self.token}"}
+        response: requests.Response = self.local.session.request(method, self.site + path, **given)
+        if response.status_code >= 500:
+            response.raise_for_status()
+        return response
+
+    def __call__(self, method: str, path: str, **given: Any) -> Any:
+        response = self.send(method, path, **given)
+        return response.json() if response.content else {}
+
+    def new_corpus(self) -> int:
+        return int(self("POST", "corpora/", json={"name": str(next(self.names))})["id"])
+
+    def upload(self, corpus: int, name: str, data: bytes) -> Any:
+        return self("POST", f"corpora/{corpus}/upload/", files={"files": (name, data)})
+
+    def wait(self, path: str) -> Any:
+        while (run := self("GET", path))["status"] in ("queued", "running"):
+            time.sleep(0.05)
+        assert run["status"] == "finished", run
+        return run
+
+    def ranked(self, run: int) -> None:
+        """Wait for an import, and for its scan."""
+        self.wait(f"scans/{self.wait(f'imports/{run}/')['scan']}/")
 
 
 class Cost(NamedTuple):
@@ -60,6 +115,17 @@ class Host:
             raise SystemExit(self.output())
         cpu = self.cpu() - cpu + usage.ru_utime + usage.ru_stime
         return Cost(seconds, cpu, usage.ru_maxrss / 1024)
+
+    def serve(self, *names: str, **given: str) -> tuple[subprocess.Popen, list[Visitor]]:
+        """Start a site, with an account for each name."""
+        with socket.create_server(("127.0.0.1", 0)) as probe:
+            port = probe.getsockname()[1]
+        command = [*MANAGE, "shell", "-v0", "-c", ACCOUNTS.format(names=names)]
+        accounts = subprocess.check_output(command, env=self.environment, text=True).splitlines()
+        server = self.start("serve", "--port", port, **given)
+        while "is running" not in self.output():
+            time.sleep(0.2)
+        return server, [Visitor(port, *account.split()) for account in accounts]
 
     def output(self) -> str:
         """The end of what the processes have written."""

@@ -202,7 +202,11 @@ def multiply(host: Host, first: int, last: int) -> None:
     """Add settled items, each with its own finding and verdicts."""
     key = "md5(n::text)"
     tables = [
-        ("detection_finding", "true", f"'id', {key}"),
+        (
+            "detection_finding",
+            "true",
+            f"'id', {key}, 'lineage', {key}, 'cells', ARRAY[ARRAY[n, 0, 1]]",
+        ),
         ("annotation_datasetrow", "true", f"'id', n + 1, 'key', 'finding-' || {key}"),
         (
             "annotation_item",

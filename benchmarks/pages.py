@@ -25,8 +25,6 @@ from typing import Any
 
 import django
 
-from detection.app.models import Scan
-
 os.environ["DJANGO_SETTINGS_MODULE"] = "acrostica.settings"
 django.setup()
 
@@ -45,7 +43,7 @@ from corpora.app.services.corpora import create_corpus
 from corpora.app.services.storing import store_works
 from corpora.app.services.texts import load_lines
 from corpora.reading import read_text
-from detection.app.models import Candidate, Finding
+from detection.app.models import Candidate, Finding, Scan
 from detection.app.services.scans import run_scan, start_scan
 from workbench.services.claims import import_claims
 from workbench.services.notebook import set_star

@@ -22,7 +22,7 @@ from benchmarks.hosting import Host, hosted
 
 ROUNDS = 5
 START = """
-from detection.services.scans import start_scan
+from detection.app.services.scans import start_scan
 start_scan(corpus=Corpus.objects.get(), user=None)
 """
 RANKING = """

@@ -1,16 +1,18 @@
-"""One finding in a list. A row's HTML depends on nothing but its values, so it is remembered."""
+"""One finding in a list."""
 
 import json
-from functools import lru_cache
+from html import escape
 from typing import Any, NamedTuple
 
 from django.db.models import TextField
 from django.db.models.functions import Cast
 from django.template.loader import render_to_string
+from django.utils.text import Truncator
 
 from corpora.text.citations import line_range, locus
 from detection.acrostic import Cell
 from detection.app.models import Finding
+from detection.app.templatetags.acrostics import verse
 from detection.conjectures import as_transmitted, with_brackets
 from detection.passages import quote
 from detection.wording import by_chance, pattern_label, strength
@@ -85,34 +87,58 @@ class Row(NamedTuple):
     own: bool = False  # the reading is the user's
 
 
-@lru_cache(1000)
 def row_html(row: Row) -> str:
-    listed, expected = row.listed, row.listed.expected_by_chance
+    """Not a template, which would take half of a list's time."""
+    listed, language = row.listed, escape(row.listed.language)
+    of_scan = f"?scan={row.scan}" if row.scan else ""
+    address = f"/findings/{listed.finding_id}/{of_scan}"
+    spelt = escape(as_transmitted(listed.letters, listed.reading))
+    parts = [
+        f'<li class="result"><span class="rank">{row.number or ""}</span>\n<div>'
+        f'<h2 class="reading" lang="{language}"><a href="{address}" dir="auto">{spelt}</a></h2>'
+    ]
+    if listed.conjecture:
+        emended = escape(with_brackets(listed.letters, listed.conjecture))
+        emended = f'<bdi class="reading" lang="{language}">{emended}</bdi>'
+        parts.append(f'<p class="gloss">by conjecture {emended}</p>')
+    parts.append(_source(listed))
+    if (expected := listed.expected_by_chance) is not None:
+        parts.append(f'<p class="chance {strength(expected)}">{escape(by_chance(expected))}</p>')
+    parts.append(_particulars(row, address))
+    if listed.together != "[]":
+        context = {"together": json.loads(listed.together), "of_scan": of_scan}
+        parts.append(render_to_string("workbench/_together.html", context))
+    for note in row.notes:
+        parts.append(f'<p class="note" dir="auto">{escape(Truncator(note).chars(240))}</p>')
+    return "\n".join([*parts, "</div>", _quoted(listed, address), "</li>\n"])
+
+
+def _source(listed: Listed) -> str:
+    author = listed.author and f"<bdi>{escape(listed.author)}</bdi>, "
+    title = f'<cite dir="auto">{escape(listed.document or listed.title)}</cite>'
+    place = locus(line_range(listed.citation, listed.last_citation), listed.title)
+    return f'<p class="source">{author}{title}, <bdi>{escape(place)}</bdi></p>'
+
+
+def _particulars(row: Row, address: str) -> str:
+    listed, badges = row.listed, ""
+    said = [escape(pattern_label(listed.pattern, listed.detail))]
+    if row.several and listed.corpus_name:
+        said.append(f"<bdi>{escape(listed.corpus_name)}</bdi>")
+    if row.copies:
+        copies = "copy" if row.copies == 1 else "copies"
+        said.append(f'<a href="{address}#copies">{row.copies} more {copies}</a>')
+    if any(row.standing) or row.own or listed.generated or not listed.present:
+        context = {"standing": row.standing, "finding": listed._asdict() | {"own": row.own}}
+        badges = render_to_string("workbench/_standing.html", context)
+    return f'<p class="meta">{" · ".join(said)} {badges}</p>'
+
+
+def _quoted(listed: Listed, address: str) -> str:
     quotation = json.loads(listed.quotation)
     shown = quotation[: SHOWN_LINES + (len(quotation) == SHOWN_LINES + 1)]
     cells = json.loads(listed.quoted_cells or "null") or json.loads(listed.cells)
-    of_scan = f"?scan={row.scan}" if row.scan else ""
-    finding = listed._asdict() | {"own": row.own}
-    marked = any(row.standing) or row.own or listed.generated or not listed.present
-    # Plain strings, which a template looks up several times faster than attributes.
-    context = finding | {
-        "finding": finding,
-        "standing": marked and row.standing,
-        "number": str(row.number or ""),
-        "address": f"/findings/{listed.finding_id}/{of_scan}",
-        "spelt": as_transmitted(listed.letters, listed.reading),
-        "emended": listed.conjecture and with_brackets(listed.letters, listed.conjecture),
-        "title": listed.document or listed.title,
-        "place": locus(line_range(listed.citation, listed.last_citation), listed.title),
-        "kind": pattern_label(listed.pattern, listed.detail),
-        "chance": expected is not None and by_chance(expected),
-        "strength": expected is not None and strength(expected),
-        "corpus": row.several and listed.corpus_name,
-        "copies": row.copies,
-        "together": json.loads(listed.together),
-        "of_scan": of_scan,
-        "notes": row.notes,
-        "lines": quote(shown, (Cell(*cell) for cell in cells if cell[0] <= shown[-1][0])),
-        "rest": str(len(quotation) - len(shown) or ""),
-    }
-    return render_to_string("workbench/_row.html", context)
+    lines = quote(shown, (Cell(*cell) for cell in cells if cell[0] <= shown[-1][0]))
+    rest = len(quotation) - len(shown)
+    more = f'<a class="meta" href="{address}" tabindex="-1">and {rest} more lines</a>' * bool(rest)
+    return f'<div class="quoted">{verse(lines, listed.language)}{more}</div>'

@@ -2,6 +2,7 @@
 
 import secrets
 
+from django.http import HttpRequest
 from django.utils import timezone
 from rest_framework import authentication, exceptions
 
@@ -17,6 +18,15 @@ def create_token(*, user: User, name: str) -> str:
     secret = secrets.token_hex(20)
     Token.objects.create(user=user, name=name, digest=digest(secret))
     return secret
+
+
+def sender_of(request: HttpRequest) -> User | None:
+    """Whose token or session a request bears, before the API has looked at it."""
+    if secret := request.headers.get("Authorization", "").split()[-1:]:
+        holders = User.objects.filter(tokens__digest=digest(secret[0]), is_active=True)
+        if holder := holders.first():
+            return holder
+    return request.user if isinstance(request.user, User) else None
 
 
 class TokenAuthentication(authentication.TokenAuthentication):

@@ -48,7 +48,9 @@ class Child:
             signal.pthread_sigmask(signal.SIG_UNBLOCK, STOP_SIGNALS)
 
     def _run(self) -> None:
-        os.setsid()
+        # Not a session, among which Linux may share the cores evenly however nice they are.
+        os.setpgid(0, 0)
+        signal.signal(signal.SIGTTOU, signal.SIG_IGN)  # it may still write to the terminal
         signal.pthread_sigmask(signal.SIG_UNBLOCK, STOP_SIGNALS)
         threading.Thread(target=_end_with_parent, daemon=True).start()
         try:

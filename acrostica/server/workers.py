@@ -15,6 +15,7 @@ from procrastinate.exceptions import ConnectorException
 
 from acrostica.errors import Refusal
 from acrostica.queue import BULK, HEARTBEAT, LONG, QUICK, STALLED_AFTER, app, recover_stalled_jobs
+from acrostica.server import switch_often
 from acrostica.server.supervisor import Child
 
 QUICK_THREADS = 4
@@ -27,8 +28,10 @@ class Worker(Child):
         self.worker_id = RawValue("q")  # shared with the child, which alone learns it
 
     def _work(self) -> None:
-        if self.queue != QUICK:
-            os.nice(5)  # the site and quick jobs go first
+        if self.queue == QUICK:
+            switch_often()
+        else:
+            os.nice(15)  # the site and quick jobs go first
         # The default pool would hold four connections for each process.
         connector = PsycopgConnector(kwargs=connector_params(), min_size=1, max_size=2)
         try:

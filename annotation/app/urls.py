@@ -1,5 +1,6 @@
 from django.urls import path
 
+from acrostica.turns import costly
 from annotation.app.pages import acrostid, campaigns, labelling, releases, remarks, review, teams
 
 app_name = "annotation"
@@ -14,11 +15,11 @@ urlpatterns = [
     path("teams/<int:pk>/members/<int:member>/", teams.member, name="member"),
     path("teams/join/<slug:secret>/", teams.join, name="join"),
     path("teams/<int:pk>/acrostid/", acrostid.entries, name="acrostid"),
-    path("teams/<int:pk>/acrostid/import/", acrostid.import_labels, name="import-acrostid"),
-    path("teams/<int:pk>/acrostid/locate/", acrostid.locate, name="locate"),
+    path("teams/<int:pk>/acrostid/import/", costly(acrostid.import_labels), name="import-acrostid"),
+    path("teams/<int:pk>/acrostid/locate/", costly(acrostid.locate), name="locate"),
     path("teams/<int:pk>/acrostid/remove/", acrostid.remove, name="remove-acrostid"),
-    path("teams/<int:pk>/campaigns/new/", campaigns.new, name="new-campaign"),
-    path("teams/<int:pk>/releases/new/", releases.new, name="new-release"),
+    path("teams/<int:pk>/campaigns/new/", costly(campaigns.new), name="new-campaign"),
+    path("teams/<int:pk>/releases/new/", costly(releases.new), name="new-release"),
     path("campaigns/", campaigns.campaigns, name="campaigns"),
     path("campaigns/<int:pk>/", campaigns.campaign, name="campaign"),
     path("campaigns/<int:pk>/settings/", campaigns.settings, name="settings"),

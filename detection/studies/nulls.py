@@ -4,7 +4,7 @@ A decoy is an order of the cells, so a letter takes its line with it and may kee
 """
 
 import hashlib
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -16,8 +16,6 @@ from detection.ranker.strand import places_within
 from detection.ranker.trie import FOREIGN
 from detection.studies.column import OPENS_POEM, Column, Place
 from detection.studies.counting import Orders
-
-Null = Callable[[Column, int, int], Iterator[Orders]]  # a column, a seed and how many decoys
 
 STRETCH = 200  # about this many cells lie in a stretch, which a letter does not leave
 PAIRED_STRETCH = 1000

@@ -150,7 +150,8 @@ def test_small_and_new_runs_do_not_wait_for_a_long_one(
     small = imports.import_paths(paths=[tmp_path / "mary.txt"], **given)
     runs = {shard.pk: run for run in (long, later, small) for shard in run.shards.all()}
     jobs = ProcrastinateJob.objects.filter(args__shard__in=runs).order_by("-priority", "id")
-    assert [runs[job.args["shard"]] for job in jobs.filter(queue_name="bulk")] == [long, later] * 3
+    bulk = [runs[job.args["shard"]] for job in jobs.filter(queue_name="bulk")]
+    assert bulk == [long, long, later, long, later, later]
     assert [runs[job.args["shard"]] for job in jobs.filter(queue_name="quick")] == [small]
 
 

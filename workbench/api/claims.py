@@ -5,6 +5,7 @@ from uuid import UUID
 
 from django.db.models import QuerySet
 from django.http import HttpResponseBase
+from django.utils.decorators import method_decorator
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework import mixins, serializers, status
 from rest_framework.decorators import action
@@ -17,6 +18,7 @@ from rest_framework.serializers import BaseSerializer
 
 from acrostica.sheets import MAX_BYTES
 from acrostica.tables import TABLE_FORMATS
+from acrostica.turns import costly
 from corpora.app.api.views import VisibleViewSet
 from workbench.api.exports import FILE, FileView
 from workbench.claims import register
@@ -138,6 +140,7 @@ class ClaimViewSet(
 
     @extend_schema(request=ClaimsFileSerializer, responses=ClaimsTallySerializer)
     @action(detail=False, methods=["post"], parser_classes=[MultiPartParser])
+    @method_decorator(costly)
     def upload(self, request: Request) -> Response:
         """Add the claims of a spreadsheet, or of one of AcrostID's label files."""
         given = self.valid(ClaimsFileSerializer)

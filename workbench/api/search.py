@@ -13,6 +13,7 @@ from rest_framework.response import Response
 from rest_framework.utils.urls import replace_query_param
 
 from acrostica.tables import TABLE_FORMATS
+from acrostica.turns import costly
 from corpora.app.api.scopes import ScopeSerializer
 from corpora.app.api.views import validated
 from corpora.app.models import StoredWork
@@ -245,7 +246,7 @@ def hit(request: Request, pk: int) -> Response:
 
 
 urlpatterns = [
-    path("search/", search),
-    re_path(rf"^search\.{TABLE_FORMAT}$", SearchTable.as_view()),
-    path("works/<int:pk>/hit/", hit),
+    path("search/", costly(search)),
+    re_path(rf"^search\.{TABLE_FORMAT}$", costly(SearchTable.as_view())),
+    path("works/<int:pk>/hit/", costly(hit)),
 ]

@@ -1,6 +1,7 @@
 from django.urls import path, re_path
 from rest_framework.routers import SimpleRouter
 
+from acrostica.turns import costly
 from workbench.api import (
     censuses,
     claims,
@@ -27,20 +28,20 @@ router.register("censuses", censuses.CensusViewSet, "api-census")
 
 urlpatterns = [
     re_path(rf"^{STUDY_FILE}$", studies.StudyFile.as_view()),
-    re_path(rf"^{CENSUS_FILE}$", censuses.CensusFile.as_view()),
-    re_path(rf"^claims/odds\.{TABLE_FORMAT}$", claims.OddsFile.as_view()),
+    re_path(rf"^{CENSUS_FILE}$", costly(censuses.CensusFile.as_view())),
+    re_path(rf"^claims/odds\.{TABLE_FORMAT}$", costly(claims.OddsFile.as_view())),
     *router.urls,
     *search.urlpatterns,
-    path("try/", trials.try_poem),
+    path("try/", costly(trials.try_poem)),
     path("try/keep/", trials.keep_poem),
-    path("works/<int:pk>/selection/", trials.selection),
-    path("works/<int:pk>/path/", paths.path),
+    path("works/<int:pk>/selection/", costly(trials.selection)),
+    path("works/<int:pk>/path/", costly(paths.path)),
     path("findings/<uuid:pk>/star/", notebook.StarView.as_view()),
     path("findings/<uuid:pk>/reading/", notebook.OwnReadingView.as_view()),
     path("findings/<uuid:pk>/readings/", notebook.ReadingsView.as_view()),
     path("findings/<uuid:pk>/renew/", notebook.RenewalView.as_view()),
     path("findings/<uuid:pk>/<str:name>", exports.FindingFile.as_view()),
     path("scans/<int:pk>/comparison/<int:other>/", exports.comparison),
-    re_path(rf"^candidates\.{FORMAT}$", exports.CandidateExport.as_view()),
-    re_path(rf"^notebook\.{FORMAT}$", exports.NotebookExport.as_view()),
+    re_path(rf"^candidates\.{FORMAT}$", costly(exports.CandidateExport.as_view())),
+    re_path(rf"^notebook\.{FORMAT}$", costly(exports.NotebookExport.as_view())),
 ]

@@ -14,6 +14,8 @@ from workbench.models import Claim
 from workbench.services.claim_odds import seek_soon
 from workbench.services.marks import claims_changed
 
+MOST_CLAIMS = 200_000  # of anyone but the site's owner
+
 
 def import_claims(*, owner: User, data: bytes, shared: bool = False) -> dict[str, int]:
     """Add the claims of a spreadsheet. Importing it again adds nothing."""
@@ -36,6 +38,11 @@ def _add(owner: User, entries: list[Entry], shared: bool) -> int:
     if shared:
         hers.update(shared=True)
     new = [Claim(owner=owner, shared=shared, **wanted[key]) for key in wanted if key not in known]
+    if (
+        not owner.is_superuser
+        and Claim.objects.filter(owner=owner).count() + len(new) > MOST_CLAIMS
+    ):
+        raise Refusal(f"You may keep {MOST_CLAIMS:,} claims. Delete some first.")
     Claim.objects.bulk_create(new, batch_size=2000, ignore_conflicts=True)
     claims_changed(owner, (fields["folded"] for fields in wanted.values()), shared=shared)
     seek_soon(owner.pk)

@@ -4,6 +4,7 @@ from typing import Any
 
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404
+from django.utils.decorators import method_decorator
 from drf_spectacular.utils import extend_schema
 from rest_framework import mixins, status
 from rest_framework.decorators import action
@@ -13,6 +14,7 @@ from rest_framework.response import Response
 from rest_framework.serializers import BaseSerializer
 
 from acrostica.sheets import MAX_BYTES
+from acrostica.turns import costly
 from annotation.app import downloads, feedback, results
 from annotation.app.api import MemberViewSet, serializers
 from annotation.app.filters import CampaignFilter
@@ -46,6 +48,7 @@ class CampaignViewSet(mixins.UpdateModelMixin, mixins.DestroyModelMixin, MemberV
         return serializers.CampaignSerializer if self.action == "list" else self.serializer_class
 
     @extend_schema(request=serializers.NewCampaignSerializer, responses={201: serializer_class})
+    @method_decorator(costly)
     def create(self, request: Request) -> Response:
         """Pick candidates for the team to label."""
         given, user = self.valid(serializers.NewCampaignSerializer), request.user

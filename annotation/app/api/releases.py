@@ -4,6 +4,7 @@ from typing import Any
 
 from django.http import StreamingHttpResponse
 from django.shortcuts import get_object_or_404
+from django.utils.decorators import method_decorator
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework import mixins, serializers, status
 from rest_framework.decorators import action
@@ -12,6 +13,7 @@ from rest_framework.response import Response
 from rest_framework.reverse import reverse
 from rest_framework.serializers import BaseSerializer
 
+from acrostica.turns import costly
 from annotation.app import downloads
 from annotation.app.api import MemberViewSet
 from annotation.app.api.teams import TeamSerializer
@@ -64,6 +66,7 @@ class ReleaseViewSet(mixins.UpdateModelMixin, MemberViewSet):
     @extend_schema(
         request=NewReleaseSerializer, responses={201: ReleaseSerializer, 202: TeamSerializer}
     )
+    @method_decorator(costly)
     def create(self, request: Request) -> Response:
         """Freeze what the team has imported or settled. For curators.
 

@@ -4,6 +4,7 @@ from typing import Any
 
 from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
+from django.utils.decorators import method_decorator
 from drf_spectacular.utils import extend_schema
 from rest_framework import mixins, serializers, status
 from rest_framework.decorators import action
@@ -14,6 +15,7 @@ from rest_framework.serializers import BaseSerializer
 
 from acrostica.accounts.links import site_url
 from acrostica.sheets import MAX_BYTES
+from acrostica.turns import costly
 from annotation.app.api import MemberViewSet
 from annotation.app.filters import EntryFilter, TeamFilter
 from annotation.app.models import CURATING, Entry, Invitation, Membership, Role, Team
@@ -138,6 +140,7 @@ class TeamViewSet(
 
     @extend_schema(request=LabelFilesSerializer, responses=LabelFilesSerializer)
     @action(detail=True, methods=["post"], parser_classes=[MultiPartParser])
+    @method_decorator(costly)
     def acrostid(self, request: Request, pk: str) -> Response:
         """Import AcrostID's files, each named after its language. For curators."""
         team, given = self.get_object(), self.valid(LabelFilesSerializer)["files"]
@@ -154,6 +157,7 @@ class TeamViewSet(
 
     @extend_schema(request=LocatingSerializer, responses=LocatingSerializer)
     @action(detail=True, methods=["post"])
+    @method_decorator(costly)
     def locate(self, request: Request, pk: str) -> Response:
         """Seek the team's AcrostID rows in a corpus. For curators."""
         team, given = self.get_object(), self.valid(LocatingSerializer)

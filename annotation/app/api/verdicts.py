@@ -6,6 +6,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.http import StreamingHttpResponse
 from django.shortcuts import get_object_or_404
+from django.utils.decorators import method_decorator
 from drf_spectacular.utils import extend_schema
 from rest_framework import status
 from rest_framework.decorators import action
@@ -15,6 +16,7 @@ from rest_framework.serializers import ChoiceField, Serializer
 
 from acrostica.responses import attachment
 from acrostica.sheets import csv_chunks, jsonl_chunks
+from acrostica.turns import costly
 from annotation.app.api import MemberViewSet, serializers
 from annotation.app.filters import ItemFilter, VerdictFilter
 from annotation.app.models import Campaign, Item, Verdict
@@ -55,6 +57,7 @@ class VerdictViewSet(MemberViewSet):
         responses={(200, media_type): bytes for media_type in EXPORTS.values()},
     )
     @action(detail=False)
+    @method_decorator(costly)
     def export(self, request: Request) -> StreamingHttpResponse:
         """All the verdicts that match, streamed."""
         format = self.valid(VerdictExportSerializer, request.query_params)["format"]

@@ -6,6 +6,7 @@ from typing import Any
 
 from django.core.exceptions import PermissionDenied
 from django.db import IntegrityError, connection, transaction
+from django.db.models import Sum
 from django.utils import timezone
 from procrastinate.exceptions import AlreadyEnqueued
 
@@ -14,13 +15,14 @@ from acrostica.errors import Refusal
 from acrostica.queue import task
 from acrostica.scratch import scratch_folder
 from annotation.app import blindness, labels
-from annotation.app.models import CURATING, Release, ReleasedKey, Team, Verdict
+from annotation.app.models import CURATING, Release, ReleasedKey, ReleaseFile, Team, Verdict
 from annotation.app.services import remarks
 from annotation.app.services.rows import join_merged_works, lock_team
 from annotation.dataset.documents import About
 from annotation.dataset.package import CHECKSUMS, MASTERS, digest, write_release
 from annotation.dataset.tables import read_jsonl
 from corpora.app.bulk import copy_rows
+from corpora.app.services.quota import room_for
 
 PART_BYTES = 1 << 20
 MADE_AT_ONCE = 20_000  # verdicts, which take a few seconds
@@ -71,6 +73,7 @@ def create_release(
                 connection.cursor().execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
             release = Release(team=team, notes=notes, licence=licence, public=public)
             _store(release, _write(release, scratch))
+            _check_room(curator)
             if public:
                 _check_blind(release)
     except IntegrityError as error:
@@ -113,6 +116,17 @@ def _store(release: Release, folder: Path) -> None:
                 file.parts.create(data=data)
     keys = ((release.pk, row["id"]) for row in read_jsonl(folder / MASTERS[0]))
     copy_rows(ReleasedKey, ["release", "key"], keys)
+
+
+def _check_room(curator: User) -> None:
+    """A release is never deleted, so it must fit beside her corpora and her teams' earlier ones."""
+    hers = curator.memberships.filter(role__in=CURATING).values("team")
+    size = ReleaseFile.objects.filter(release__team__in=hers).aggregate(size=Sum("size"))["size"]
+    if room_for(curator, size) < size:
+        raise Refusal(
+            "Your teams' releases would exceed your quota. Delete a scan or a corpus, or ask the "
+            "site's owner for more."
+        )
 
 
 def _check_blind(release: Release) -> None:

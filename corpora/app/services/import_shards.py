@@ -17,7 +17,7 @@ from corpora.app.models import Import, ImportShard, Status
 from corpora.app.services.authors import merge_evident_variants
 from corpora.app.services.gathering import gathered
 from corpora.app.services.imports import NOTHING_READ, SHARD_BYTES, plan, reported
-from corpora.app.services.quota import check_quota
+from corpora.app.services.quota import check_quota, largest_work
 from corpora.app.services.runs import (
     Busy,
     advance,
@@ -100,9 +100,16 @@ def _read(shard: ImportShard, scratch: Path, processes: int | None) -> None:
         progress=progress,
         fork=threading.active_count() == 1,
     )
+    largest = largest_work(shard.run.corpus.owner)
     with closing(batches):
         for works in batches:
-            tally = _store(shard, works)
+            for work in (work for work in works if work.size > largest):
+                report.fail(
+                    work.description["key"],
+                    f"“{work.description['title']}” has more than the {largest / 2**20:.3g} MB of "
+                    "text that one work may have here. Divide it into several files.",
+                )
+            tally = _store(shard, [work for work in works if work.size <= largest])
             deleted += tally.deleted
             for work in tally.clashes:
                 key, title = work.description["key"], work.description["title"]

@@ -17,6 +17,7 @@ from corpora.app.models import Chunk, Corpus, ImportShard, Run, StoredDocument, 
 from corpora.app.models.run import ACTIVE
 
 MOST_RUNS = 20
+LARGEST_WORK = 32 << 20  # bytes of text: jobs and pages hold a work whole, with arrays beside it
 ROW = 100  # bytes: a row's header, and its entries in indexes
 
 
@@ -33,9 +34,13 @@ def check_quota(
     if room_for(owner, wanted, changed=corpus.pk if measure else None) < wanted:
         raise Refusal(over_quota())
     if starting:
-        runs = (kind.objects.filter(corpus__owner=owner) for kind in Run.__subclasses__())
+        runs = (kind.objects.filter(started_by=owner) for kind in Run.__subclasses__())
         if sum(some.filter(status__in=ACTIVE).count() for some in runs) >= MOST_RUNS:
             raise Refusal(f"You have {MOST_RUNS} imports and scans under way; wait, or cancel one.")
+
+
+def largest_work(owner: User) -> float:
+    return math.inf if owner.is_superuser else LARGEST_WORK
 
 
 def over_quota() -> str:

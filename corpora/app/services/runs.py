@@ -34,6 +34,7 @@ from corpora.app.models import Corpus, Import, Run, Status
 from corpora.app.models.run import ACTIVE
 from corpora.app.services.quota import check_quota, forget_size
 
+TRIFLE = 64 << 10  # bytes that are quickly worked through with any options
 SMALL = 2 << 20  # bytes: a run below this never waits behind a large one
 HUGE = 64 << 20  # bytes: a job above this may hold up other runs for minutes
 PASSING = (OperationalError, InterfaceError, ConnectorException)  # may be: see is_passing
@@ -103,25 +104,33 @@ def enqueue(task: Task, arguments: dict[str, int], **options: Any) -> None:
 
 
 def queue_shards(task: Task, shards: list[Any], *, heavy: bool = False) -> None:
-    """Each run's first shards go before any run's later ones, so that runs take turns.
+    if shards:
+        queue_run(task, shards[0].run, {shard.pk: shard.size for shard in shards}, heavy=heavy)
 
-    A small run goes to the quick queue, unless it is `heavy` for its size or its owner has another
+
+def queue_run(task: Task, run: Run, sizes: dict[int, int], *, heavy: bool = False) -> None:
+    """Queue a job for each shard, so that runs take turns and so do users.
+
+    A small run goes to the quick queue, unless it is `heavy` for its size or its user has another
     under way. So nobody can fill that queue.
     """
-    small = shards and not heavy and sum(shard.size for shard in shards) < SMALL
-    quick = small and not _has_other_small(shards[0].run)
-    for turn, shard in enumerate(shards):
-        queue = QUICK if quick else queue_for(shard.size)
-        enqueue(task, {"shard": shard.pk}, queue=queue, priority=-turn)
-
-
-def _has_other_small(run: Run) -> bool:
+    others = _other_totals(run)
     # A lock on the jobs would do, but each then waits a second for the worker's next look.
-    small = {"corpus__owner": run.corpus.owner_id, "status__in": ACTIVE, "total__lt": SMALL}
-    return any(
-        kind.objects.filter(**small).exclude(pk=run.pk if kind is type(run) else None).exists()
+    quick = not heavy and sum(sizes.values()) < SMALL <= min(others, default=SMALL)
+    for turn, (shard, size) in enumerate(sizes.items(), len(others)):
+        enqueue(task, {"shard": shard}, queue=QUICK if quick else queue_for(size), priority=-turn)
+
+
+def _other_totals(run: Run) -> list[int]:
+    """Of the other runs that its user has under way."""
+    return [
+        total
         for kind in Run.__subclasses__()
-    )
+        for pk, total in kind.objects.filter(
+            started_by=run.started_by_id, status__in=ACTIVE
+        ).values_list("pk", "total")
+        if (kind, pk) != (type(run), run.pk)
+    ]
 
 
 def queue_for(size: int) -> str:

@@ -19,7 +19,14 @@ from acrostica.queue import task, workers_alive
 from corpora.app.models import Corpus, Import, Status
 from corpora.app.models.run import ACTIVE
 from corpora.app.services.quota import check_quota
-from corpora.app.services.runs import Busy, Progress, lock_corpus, queue_shards, run_to_its_end
+from corpora.app.services.runs import (
+    TRIFLE,
+    Busy,
+    Progress,
+    lock_corpus,
+    queue_shards,
+    run_to_its_end,
+)
 from corpora.app.services.scopes import check_scope, describe_scope, in_scope
 from corpora.scope import Scope
 from detection.app.models import Scan
@@ -29,7 +36,6 @@ from detection.options import ScanOptions, check_options
 # Each shard describes its own best results before most are dropped, so large shards are cheaper.
 SHARD_BYTES = 40 << 20
 UNDIVIDED = 4 << 20
-TRIFLE = 64 << 10  # bytes that are quickly ranked with any options
 PATIENCE = 3  # seconds for which a command leaves a scan to the workers, whose rankers are warm
 MAX_TOP = 100_000
 

@@ -9,7 +9,7 @@ from django.db.models import QuerySet, Sum
 
 from acrostica.accounts.models import User
 from acrostica.errors import Refusal
-from acrostica.queue import QUICK, task
+from acrostica.queue import task
 from corpora.app.bulk import storable
 from corpora.app.models import Corpus, Status
 from corpora.app.models.run import ACTIVE
@@ -47,8 +47,8 @@ def start_study(
     """Queue a study of a corpus that the user may see. Its design never changes afterwards."""
     design = design or Design()
     study = Study(parameters=design.to_json(), question=storable(question), repeats=repeats)
-    effort = PATTERNS[design.criteria.pattern].ways * design.shuffles_for(1) / USUAL_SHUFFLES
-    return _queue(study, corpus, user, scope or Scope(), effort)
+    ways, shuffles = PATTERNS[design.criteria.pattern].ways, design.shuffles_for(1)
+    return _queue(study, corpus, user, scope or Scope(), ways * max(shuffles / USUAL_SHUFFLES, 1))
 
 
 def repeat_study(study: Study) -> Study:
@@ -117,15 +117,15 @@ def _queue(inquiry: Inquiry, corpus: Corpus, user: User, scope: Scope, effort: f
         raise Refusal(
             f"You have {MOST_ACTIVE} studies and censuses under way; wait, or cancel one."
         )
-    size = effort * in_scope(corpus.works.all(), scope).aggregate(size=Sum("version__size"))["size"]
-    if size > MOST_EFFORT:
+    size = in_scope(corpus.works.all(), scope).aggregate(size=Sum("version__size"))["size"]
+    if effort * size > MOST_EFFORT:
         raise Refusal("That would take many hours. Narrow the scope, or ask for fewer shuffles.")
     inquiry.corpus, inquiry.started_by, inquiry.part = corpus, user, scope.to_json()
     inquiry.scope_in_words = corpus.name + f": {describe_scope(corpus, scope)}" * bool(scope)
     inquiry.save()
     job = task(f"detection.run_{inquiry._meta.verbose_name}")
-    queue = QUICK if size < runs.SMALL else runs.queue_for(int(size))
-    runs.enqueue(job, {"shard": inquiry.pk}, queue=queue)
+    heavy = effort > 1 and size > runs.TRIFLE
+    runs.queue_run(job, inquiry, {inquiry.pk: int(effort * size)}, heavy=heavy)
     return inquiry
 
 

@@ -19,13 +19,16 @@ from corpora.text.letters import fold
 from corpora.work import Work
 from detection.app.models import CensusWord, StoredCensus, Study
 from detection.app.services.studies import digest_of_texts
-from detection.studies.census import Word, count_words, merge
+from detection.patterns import PATTERNS
+from detection.studies.census import Census, Word, count_words, merge
 from detection.studies.statistics import compare_groups
 from detection.studies.study import study_texts
 from detection.studies.texts import Text, read_texts
 
 WHOLE, READING = 1000, 150  # the progress of a study, and the part of it that reading takes
 MOST_FOR_A_GUEST = 100_000  # words, which count towards the quota of the corpus's owner
+# Of anyone but the site's owner. Each takes most of a gigabyte.
+MOST_WORDS, MOST_LETTERS = 500_000, 5_000_000
 STORED = [field.name for field in fields(Word) if field.name not in ("work", "entry")]
 
 
@@ -49,6 +52,7 @@ def _test(study: Study) -> None:
         read, failed = read_texts(works, study.design.criteria)
         texts += read
         unread |= failed
+        _check_letters(study, sum(len(text.column.letters) for text in texts))
     for text in texts:
         if (row := rows[text.key]).year is not None and not text.translator:
             text.years = Years(row.year, row.last_year or row.year)
@@ -63,12 +67,7 @@ def _test(study: Study) -> None:
 
 def _count(stored: StoredCensus) -> None:
     rows: dict[str, StoredWork] = {}
-    census = merge(count_words(works, stored.criteria) for works in _batches(stored, rows, WHOLE))
-    if len(census.words) > MOST_FOR_A_GUEST and stored.started_by_id != stored.corpus.owner_id:
-        raise Refusal(
-            f"In another's corpus a census may keep {MOST_FOR_A_GUEST:,} words, and this has "
-            f"{len(census.words):,}. Narrow the scope, or count only longer words."
-        )
+    census = merge(_parts(stored, rows))
     words = (
         (stored.pk, rank, rows[word.work].version_id, fold(word.reading), *_stored(word))
         for rank, word in enumerate(census.words, 1)
@@ -80,6 +79,33 @@ def _count(stored: StoredCensus) -> None:
         copy_rows(CensusWord, ["census_id", "rank", "version", "folded", *STORED], words)
         check_quota(stored.corpus, measure=True)
         end(stored, Status.FINISHED, counts=counts, unread=unread)
+
+
+def _parts(stored: StoredCensus, rows: dict[str, StoredWork]) -> Iterator[Census]:
+    count, guest = 0, stored.started_by_id != stored.corpus.owner_id
+    most, whose = (MOST_FOR_A_GUEST, "In another's corpus a") if guest else (MOST_WORDS, "A")
+    for works in _batches(stored, rows, WHOLE):
+        count += len((part := count_words(works, stored.criteria)).words)
+        if count > most and (guest or not stored.started_by.is_superuser):
+            raise Refusal(
+                f"{whose} census may keep {most:,} words, and this has more. "
+                "Narrow the scope, or count only longer words."
+            )
+        yield part
+
+
+def _letters_in(work: Work, pattern: str) -> int:
+    """About how many the pattern takes."""
+    lenders = len(work) + (work.text.count(b" ") if pattern == "word" else 0)
+    return min(len(work.text), lenders * PATTERNS[pattern].ways)
+
+
+def _check_letters(inquiry: Study | StoredCensus, count: int) -> None:
+    if count > MOST_LETTERS and not inquiry.started_by.is_superuser:
+        raise Refusal(
+            f"This pattern takes more than {MOST_LETTERS:,} letters from these texts, too many to "
+            "hold at once. Narrow the scope."
+        )
 
 
 def _stored(word: Word) -> Iterator[object]:
@@ -97,9 +123,12 @@ def _batches(
     assert corpus  # deleting it cancels the study, which has then stopped above
     advance(inquiry, texts=digest_of_texts(corpus, scope))
     total = in_scope(corpus.works.all(), scope).aggregate(size=Sum("version__size"))["size"]
+    criteria = inquiry.design.criteria if isinstance(inquiry, Study) else inquiry.criteria
     sized = ((pair, len(pair[1].text)) for pair in scoped_works(corpus, scope))
     for pairs, size in batched_by_size(sized, BATCH_BYTES):
         rows.update((row.key, row) for row, _ in pairs)
+        # Before they are drawn, which takes the memory.
+        _check_letters(inquiry, max(_letters_in(work, criteria.pattern) for _, work in pairs))
         yield [_described(row, work) for row, work in pairs]
         done += size
         advance(inquiry, done=min(share, share * done // (total or 1)))

@@ -14,6 +14,7 @@ from django.core.management.base import BaseCommand
 from acrostica.accounts.links import create_link
 from acrostica.accounts.models import Link
 from acrostica.accounts.users import owner
+from acrostica.cache import is_preparing
 from acrostica.errors import Refusal
 from acrostica.management.options import add_port_option, add_workers_option, existing_path
 from acrostica.parallel import cores
@@ -64,7 +65,8 @@ class Command(BaseCommand):
 
         def offer_site() -> None:
             nonlocal offer_at
-            if time.monotonic() > offer_at and web.answers(str(host), port):
+            slow = time.monotonic() > offer_at or (offer_at < math.inf and is_preparing())
+            if slow and web.answers(str(host), port):
                 offer_at = math.inf
                 print(f"\nThe site is up, and shows how far it has come:{link()}", file=sys.stderr)
 
