@@ -6,7 +6,7 @@ import zlib
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import pairwise
-from typing import Generic, NamedTuple, Protocol, TypedDict, TypeVar
+from typing import Generic, NamedTuple, NotRequired, Protocol, TypedDict, TypeVar
 
 from annotation.dataset.acrostid import patterns_of
 from annotation.dataset.schema import work_of
@@ -16,6 +16,7 @@ from detection.evaluation.acrostid import Label, page_title
 from detection.patterns import pattern_named
 
 OPENING = 12  # letters, by which a line is known in another copy of its page
+SETTING = 4  # lines on either side, by which a text is known under another title
 
 
 class Trace(TypedDict):
@@ -28,6 +29,7 @@ class Trace(TypedDict):
     marks: list[int]  # one for each cell, the same in any copy of the page
     version: str  # the digest of the text, through which `lines` count
     lines: list[int]  # the first and the last
+    setting: NotRequired[list[int]]  # marks of the lines around it
 
 
 class Likeness(NamedTuple):
@@ -58,6 +60,9 @@ def trace_of_passage(passage: Passage) -> Trace:
     source, page = passage["source"], page_title(passage["document"])
     # A wiki page names its book, whatever the reader or the owner has called the work.
     on_wiki = work_of(page) != page or "/wiki" in source["url"]
+    body = [line["number"] for line in passage["lines"] if "heading" not in line["classes"]]
+    above = [number for number in body if number < passage["first_line"]][-SETTING:]
+    below = [number for number in body if number > passage["last_line"]][:SETTING]
     return Trace(
         page=page,
         book=work_of(page if on_wiki else page_title(passage["title"])).casefold(),
@@ -66,6 +71,7 @@ def trace_of_passage(passage: Passage) -> Trace:
         marks=[_mark(texts[line], column) for line, column, _ in source["cells"]],
         version=source["text_version"],
         lines=[passage["first_line"], passage["last_line"]],
+        setting=[_mark(texts[number], 0) for number in above + below],
     )
 
 
@@ -106,7 +112,7 @@ def _mark(text: str, column: int) -> int:
 
 
 def likeness(one: Trace, other: Trace) -> Likeness:
-    if one["page"] != other["page"] or apart(one, other):  # a page may print its lines twice
+    if apart(one, other):  # a page may print its lines twice
         return Likeness()
     if one["marks"] and other["marks"]:
         marks = set(one["marks"]), set(other["marks"])
@@ -128,6 +134,14 @@ def apart(one: Trace, other: Trace) -> bool:
     return one["lines"][0] > other["lines"][1] or other["lines"][0] > one["lines"][1]
 
 
+def same_setting(one: Trace, other: Trace) -> bool:
+    """As it is in the same text, and is not where another book reprints the poem."""
+    if "setting" not in one or "setting" not in other:
+        return False
+    these, those = set(one["setting"]), set(other["setting"])
+    return these == those or 2 * len(these & those) > max(len(these), len(those))
+
+
 class Traced(Protocol):
     trace: Trace
 
@@ -141,7 +155,8 @@ class TraceIndex(Generic[Row]):
     def __init__(self, rows: Iterable[Row] = ()) -> None:
         self._rows: list[Row] = []
         self._on_page: dict[str, list[int]] = defaultdict(list)
-        self._marked: dict[tuple[str, int | None], list[int]] = defaultdict(list)
+        self._unplaced: dict[str, list[int]] = defaultdict(list)
+        self._marked: dict[int, list[int]] = defaultdict(list)
         for row in rows:
             self.add(row)
 
@@ -150,19 +165,32 @@ class TraceIndex(Generic[Row]):
         page, marks = row.trace["page"], row.trace["marks"]
         self._on_page[page].append(len(self._rows))
         for mark in set(marks):
-            self._marked[page, mark].append(len(self._rows))
+            self._marked[mark].append(len(self._rows))
         if not marks:
-            self._marked[page, None].append(len(self._rows))
+            self._unplaced[page].append(len(self._rows))
         self._rows.append(row)
 
     def find(
         self, trace: Trace, *, strictly: bool = False, among: Callable[[Row], bool] = bool
     ) -> Row | None:
         """The row most like it, if any is the same acrostic; of equals, the first."""
-        page, marks = trace["page"], trace["marks"]
+        page = trace["page"]
         near: Iterable[int] = self._on_page.get(page, ())
-        if marks:
-            near = {at for mark in (*marks, None) for at in self._marked.get((page, mark), ())}
+        if trace["marks"]:
+            near = self._sharing_marks(trace).union(self._unplaced.get(page, ()))
+        return self._best(trace, near, strictly, lambda r: r.trace["page"] == page and among(r))
+
+    def find_retitled(self, trace: Trace, *, among: Callable[[Row], bool] = bool) -> Row | None:
+        """As `find`, in the same text under any title."""
+        near = self._sharing_marks(trace)
+        return self._best(trace, near, False, lambda r: same_setting(trace, r.trace) and among(r))
+
+    def _sharing_marks(self, trace: Trace) -> set[int]:
+        return {at for mark in trace["marks"] for at in self._marked.get(mark, ())}
+
+    def _best(
+        self, trace: Trace, near: Iterable[int], strictly: bool, among: Callable[[Row], bool]
+    ) -> Row | None:
         rows = filter(among, (self._rows[at] for at in sorted(near)))
         scored = ((likeness(trace, row.trace), row) for row in rows)
         same = [pair for pair in scored if pair[0].same(strictly=strictly)]

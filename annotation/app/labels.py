@@ -73,6 +73,7 @@ def imported(team: Team) -> dict[str, list[acrostid.Imported]]:
 def labelled(team: Team, publishable: Callable[[str], bool]) -> Iterator[Labelled]:
     """In order of id, a few hundred in memory at a time. Other remarks are left out."""
     released = team.rows.annotate(settled=_SETTLED).filter(Q(settled=True) | Q(entry__isnull=False))
+    released = released.exclude(split="")  # made since the splits were settled
     rest, pseudonym = released.defer("trace").order_by("key").iterator(BATCH), cache(team.pseudonym)
 
     def remark(text: str) -> str:

@@ -3,6 +3,7 @@
 import json
 import re
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
@@ -45,6 +46,7 @@ class About:
     date: date
     licence: str  # of the labels: one of LICENCES
     notes: str = ""
+    leaking: Sequence[str] = ()  # ids; see annotation.splits
 
     @property
     def title(self) -> str:
@@ -66,6 +68,11 @@ def write_documents(
         notes=_markdown(about.notes),
         rows=f"{counts['label'].total():,}",
         agreement=agreement,
+        leaking=(
+            "These rows keep the split in which they were first released, although a copy lies in "
+            f"another. Leave them out of an evaluation: {', '.join(about.leaking)}."
+        )
+        * bool(about.leaking),
         licence=about.licence,
         credit=f"Imported labels are from {acrostid.CREDIT}: <{acrostid.ADDRESS}>. "
         "Please cite its authors too. Its licence is in ACROSTID-LICENSE.txt." * credited,

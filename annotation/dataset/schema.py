@@ -17,7 +17,7 @@ FINDINGS = [
     Column("id", "The same in every release of the team."),
     Column("label", "intentional, accidental or unsure."),
     Column("basis", "adjudicated (by a curator), unanimous or acrostid (imported)."),
-    Column("split", "train, dev or test. All rows of a work are in one split."),
+    Column("split", "train, dev or test, shared by a work's rows and their copies; or none."),
     Column("language", "ISO 639 code."),
     Column("pattern", "Where the letters are hidden, such as line or telestich."),
     Column("detail", "Which strand of the pattern, such as letter 3."),

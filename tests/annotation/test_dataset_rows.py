@@ -19,6 +19,7 @@ from corpora.app.services.storing import store_works
 from corpora.app.services.works import merge_works
 from corpora.reading import read_works
 from corpora.source import Report
+from corpora.work import Document
 from detection.app.services.scans import run_scan, start_scan
 from tests.teams import WORDS, judge, poem, ranked_corpus, release, release_file, rows, start
 
@@ -138,6 +139,66 @@ def test_a_second_corpus_of_the_same_pages_offers_only_what_is_new(crew, corpus)
     start(crew, corpus, size=4)
     again = start(crew, ranked_corpus(crew.curator, name="The same pages"))
     assert sorted(item.passage["letters"] for item in again.items.all()) == sorted(WORDS[4:])
+
+
+def retitled(word, title):
+    text = poem(word, key=title)
+    text.title, text.documents = title, [Document(title)]
+    return text
+
+
+def titles_in(*splits):
+    return [next(t for n in range(99) if split_of(t := f"Book {n}") == split) for split in splits]
+
+
+def test_the_same_text_under_another_title_is_the_same_row(crew):
+    [first] = settle(crew, scanned(crew, [poem("ELIZABETH")]), size=1)
+    [before] = rows(release(crew))
+    renamed = scanned(crew, [retitled("ELIZABETH", "album"), poem("CHARLOTTE")], "Files")
+    offered = start(crew, renamed).items.all()
+    assert first.passage["letters"] not in {item.passage["letters"] for item in offered}
+    again = settle(crew, renamed, relabel=True)
+    assert first.row_id in {item.row_id for item in again}
+    found = [row["id"] for row in rows(release(crew)) if row["letters"] == before["letters"]]
+    assert found == [before["id"]]
+
+
+def test_a_row_of_acrostid_is_located_in_a_text_that_the_team_had_under_another_title(crew):
+    settle(crew, scanned(crew, [retitled("ELIZABETH", "album")], "Files"), size=1)
+    list_in_acrostid(crew, "m\telizabeth\tTo Elizabeth")
+    locate(crew, scanned(crew, [poem("ELIZABETH")]))
+    assert [row["basis"] for row in rows(release(crew))] == ["unanimous"]
+
+
+@pytest.mark.parametrize("released_between", [False, True])
+def test_a_reprint_has_its_own_row_in_the_same_split(crew, released_between):
+    train, test = titles_in("train", "test")
+    settle(crew, scanned(crew, [retitled("ELIZABETH", train)]), size=1, filter="pattern=line")
+    if released_between:
+        release(crew)
+    reprint = retitled("ELIZABETH", test)
+    reprint.text = reprint.text.replace(b"Quietly", b"Quickly").replace(b"no one", b"nobody")
+    settle(crew, scanned(crew, [reprint], "More"), size=1, filter="pattern=line")
+    assert {r["work"]: r["split"] for r in rows(release(crew))} == {train: "train", test: "train"}
+
+
+def test_a_copy_that_would_tie_two_released_splits_is_in_neither(crew):
+    train, test = titles_in("train", "test")
+    list_in_acrostid(crew, f"m\telizabeth\t{train}/1", f"m\tcharlotte\t{test}/1")
+    release(crew)
+    listed = [f"m\t{entry.acrostic}\t{entry.page}" for entry in crew.team.entries.all()]
+    list_in_acrostid(crew, *listed, f"m\telizabeth\t{test}/2", f"m\tmargaret\t{test}/3")
+    assert [row["split"] for row in rows(release(crew))] == ["train", "test", "none", "test"]
+
+
+def test_copies_that_were_released_apart_stay_so_and_the_datasheet_names_one(crew):
+    list_in_acrostid(crew, "m\telizabeth\tOne", "m\telizabeth\tAnother")
+    first, second = (row["id"] for row in rows(release(crew)))
+    for key, split in ((first, "train"), (second, "test")):  # as 0.1.0 might have placed them
+        crew.team.rows.filter(key=key).update(split=split)
+    made = release(crew, notes="Again.")
+    assert [row["split"] for row in rows(made)] == ["train", "test"]
+    assert f"of an evaluation: {second}." in release_file(made, "DATASHEET.md").decode()
 
 
 def test_a_page_that_spells_a_name_twice_has_two_rows(crew):

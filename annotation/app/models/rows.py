@@ -24,7 +24,7 @@ class DatasetRow(models.Model):
     team = models.ForeignKey(Team, models.CASCADE, related_name="rows", db_index=False)
     key = models.TextField(db_collation="C", help_text="Its id in every release.")
     former_keys = models.JSONField(default=list)  # released, and then merged into this one
-    split = models.CharField(max_length=5)
+    split = models.CharField(max_length=5)  # see annotation.splits; final once it is released
     trace = models.JSONField()  # an annotation.identity.Trace
     outcome = models.CharField(max_length=11, choices=Outcome, default=Outcome.OPEN)  # the team's
 

@@ -109,5 +109,5 @@ def locate_entries(*, team: Team, curator: User, corpus: Corpus) -> dict[str, in
                     same.update(found.cells)
                 entry.state = Entry.State.LOCATED if entry.finding else Entry.State.NO_LETTERS
                 entry.save()
-    place_entries(team, list(located.values()))
+    place_entries(team, corpus, list(located.values()))
     return {state: team.entries.filter(state=state).count() for state in Entry.State.values}

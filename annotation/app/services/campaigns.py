@@ -19,9 +19,9 @@ from acrostica.errors import Refusal
 from annotation.app import blindness, feedback
 from annotation.app.models import CURATING, Campaign, Item, Method, Outcome, Seat, Team
 from annotation.app.services.labelling import count_uncounted
-from annotation.app.services.rows import give_items_rows, lock_team
+from annotation.app.services.rows import give_items_rows, lock_team, retitled_rows
 from annotation.decoys import make_decoys
-from annotation.identity import TraceIndex, trace_of_span
+from annotation.identity import TraceIndex, trace_of_passage, trace_of_span
 from annotation.passages import copy_passage
 from annotation.statistics import sampling
 from corpora.app.models import Corpus, Version
@@ -67,12 +67,12 @@ def create_campaign(
     controls = _known(team, scan, known, random)
     pool = _filtered(scan, campaign.filter, curator).exclude(rank__in=controls)
     if not relabel:
-        pool = _not_taken_up(team, pool)
+        pool = _not_taken_up(team, corpus, pool)
     if not (ranks := _pick(campaign, pool, size, random)):
         raise Refusal("No candidate matches, apart from any that the team has already taken up.")
 
     items = list(_copy(scan.candidates.filter(rank__in=ranks + controls), set(controls)))
-    give_items_rows(team, [item for item in items if item.kind == Item.Kind.CANDIDATE])
+    give_items_rows(team, corpus, [item for item in items if item.kind == Item.Kind.CANDIDATE])
     if decoys:
         items += _decoys(scan, scan.candidates.filter(rank__in=ranks), decoys, random)
     campaign.item_count = len(items)
@@ -118,11 +118,11 @@ def _filtered(scan: Scan, query: str, curator: User) -> QuerySet[Candidate]:
     return scan.candidates.filter(pk__in=chosen.qs.values("pk"))
 
 
-def _not_taken_up(team: Team, pool: QuerySet[Candidate]) -> QuerySet[Candidate]:
-    """Neither from an earlier scan, nor from another corpus of the same pages."""
+def _not_taken_up(team: Team, corpus: Corpus, pool: QuerySet[Candidate]) -> QuerySet[Candidate]:
+    """Neither from an earlier scan, nor from another corpus of the same texts."""
     taken = Item.objects.candidates().filter(campaign__team=team)
     pool = pool.exclude(finding__lineage__in=taken.values("finding__lineage"))
-    elsewhere = taken.exclude(finding__corpus__in=pool.values("scan__corpus"))
+    elsewhere = taken.exclude(finding__corpus=corpus)
     index = TraceIndex(team.rows.filter(pk__in=elsewhere.values("row")))
     pages = elsewhere.annotate(page=KT("passage__document")).values("page")
     same = [
@@ -130,7 +130,17 @@ def _not_taken_up(team: Team, pool: QuerySet[Candidate]) -> QuerySet[Candidate]:
         for candidate in pool.filter(document__in=pages).defer("evidence", "notes")
         if index.find(trace_of_span(candidate))
     ]
-    return pool.exclude(pk__in=same)
+    pool = pool.exclude(pk__in=same)
+    copies = list(_copy(pool.filter(finding__copy_key__in=elsewhere.values("finding__copy_key"))))
+    traces = [trace_of_passage(item.passage) for item in copies]
+    retitled = retitled_rows(team, corpus, traces)
+    return pool.exclude(
+        rank__in=[
+            item.rank
+            for item, trace in zip(copies, traces, strict=True)
+            if retitled.find_retitled(trace, among=lambda row: row.taken_up)
+        ]
+    )
 
 
 def _pick(
@@ -169,7 +179,7 @@ def _known(team: Team, scan: Scan, count: int, random: np.random.Generator) -> l
     return random.permutation(ranks)[:count].tolist()
 
 
-def _copy(candidates: QuerySet[Candidate], controls: set[int]) -> Iterator[Item]:
+def _copy(candidates: QuerySet[Candidate], controls: Collection[int] = ()) -> Iterator[Item]:
     by_version = defaultdict(list)
     unused = ("quotation", "evidence", "notes", "finding__quotation", "finding__cells")
     for candidate in candidates.select_related("finding").defer(*unused).order_by("rank"):

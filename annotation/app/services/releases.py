@@ -17,7 +17,7 @@ from acrostica.scratch import scratch_folder
 from annotation.app import blindness, labels
 from annotation.app.models import CURATING, Release, ReleasedKey, ReleaseFile, Team, Verdict
 from annotation.app.services import remarks
-from annotation.app.services.rows import join_merged_works, lock_team
+from annotation.app.services.rows import join_merged_works, lock_team, settle_splits
 from annotation.dataset.documents import About
 from annotation.dataset.package import CHECKSUMS, MASTERS, digest, write_release
 from annotation.dataset.tables import read_jsonl
@@ -67,12 +67,13 @@ def create_release(
     with transaction.atomic():
         lock_team(team)
         join_merged_works(team)
+        leaking = settle_splits(team)
     try:
         with transaction.atomic(), scratch_folder() as scratch:
             if outermost:  # annotators go on working while the files are written
                 connection.cursor().execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
             release = Release(team=team, notes=notes, licence=licence, public=public)
-            _store(release, _write(release, scratch))
+            _store(release, _write(release, scratch, leaking))
             _check_room(curator)
             if public:
                 _check_blind(release)
@@ -81,7 +82,7 @@ def create_release(
     return Release.objects.visible_to(curator).get(pk=release.pk)
 
 
-def _write(release: Release, scratch: Path) -> Path:
+def _write(release: Release, scratch: Path, leaking: list[str]) -> Path:
     team, folder = release.team, scratch / "release"
     folder.mkdir()
     last = team.releases.order_by("number").last()
@@ -89,7 +90,8 @@ def _write(release: Release, scratch: Path) -> Path:
         with (scratch / file.name).open("wb") as copy:
             copy.writelines(file.read())
     release.number = last.number + 1 if last else 1
-    about = About(team.name, release.number, timezone.now().date(), release.licence, release.notes)
+    today = timezone.now().date()
+    about = About(team.name, release.number, today, release.licence, release.notes, leaking)
     rows = labels.labelled(team, remarks.publishable(team, public=release.public))
     counts = write_release(folder, about, rows, labels.imported(team), scratch if last else None)
     if not counts["label"]:

@@ -4,12 +4,12 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 
 from django.contrib.postgres.aggregates import ArrayAgg
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import BooleanField, Exists, OuterRef, Q, QuerySet
+from django.db.models.expressions import RawSQL
 from django.db.models.fields.json import KT
 
-from annotation.app.models import DatasetRow, Entry, Item, ReleasedKey, Team
+from annotation.app.models import SETTLED, DatasetRow, Entry, Item, ReleasedKey, Team
 from annotation.app.services.labelling import update_outcomes
-from annotation.dataset.schema import split_of
 from annotation.identity import (
     Trace,
     TraceIndex,
@@ -19,37 +19,53 @@ from annotation.identity import (
     trace_of_label,
     trace_of_passage,
 )
+from annotation.splits import Member, assign_splits
 from corpora.app.bulk import update_objects
+from corpora.app.models import Corpus
+from detection.app.models import Finding
+from detection.evaluation.acrostid import page_title
+
+_HAS_MARK = """EXISTS (SELECT FROM jsonb_array_elements_text(trace -> 'marks') AS mark
+                       WHERE mark::bigint IN (SELECT unnest(%s::bigint[])))"""
 
 
 def lock_team(team: Team) -> None:
     Team.objects.select_for_update(no_key=True).get(pk=team.pk)
 
 
-def rows_on(team: Team, traces: Sequence[Trace]) -> QuerySet[DatasetRow]:
-    """Those on the same pages, with `taken_up` and `listed`."""
-    return (
-        team.rows.annotate(  # type: ignore[no-redef]  # the model declares them, as they are also set
-            page=KT("trace__page"),
-            taken_up=Exists(Item.objects.filter(row=OuterRef("pk"))),
-            listed=Exists(Entry.objects.filter(row=OuterRef("pk"))),
-        )
-        .filter(page__in={trace["page"] for trace in traces})
-        .order_by("pk")
+def _rows(team: Team) -> QuerySet[DatasetRow]:
+    return team.rows.annotate(  # type: ignore[no-redef]  # the model declares them, as they are also set
+        page=KT("trace__page"),
+        taken_up=Exists(Item.objects.filter(row=OuterRef("pk"))),
+        listed=Exists(Entry.objects.filter(row=OuterRef("pk"))),
+    ).order_by("pk")
+
+
+def _rows_on(team: Team, traces: Sequence[Trace]) -> QuerySet[DatasetRow]:
+    """Those on the same pages."""
+    return _rows(team).filter(page__in={trace["page"] for trace in traces})
+
+
+def retitled_rows(team: Team, corpus: Corpus, traces: Sequence[Trace]) -> TraceIndex[DatasetRow]:
+    """Those that may be of the same texts, since the corpus has none under their titles."""
+    marks = [mark for trace in traces for mark in trace["marks"]]
+    rows = list(_rows(team).filter(RawSQL(_HAS_MARK, [marks], BooleanField())))
+    findings = (
+        Finding.objects.filter(corpus=corpus, present=True) if rows else Finding.objects.none()
     )
+    pages = set(map(page_title, findings.values_list("document", flat=True).distinct()))
+    return TraceIndex(row for row in rows if row.trace["page"] not in pages)
 
 
-def give_items_rows(team: Team, items: Sequence[Item]) -> None:
+def give_items_rows(team: Team, corpus: Corpus, items: Sequence[Item]) -> None:
     """For candidates that are about to be saved, each with its finding at hand."""
     traces = [trace_of_passage(item.passage) for item in items]
-    index = TraceIndex(rows_on(team, traces))
+    index, retitled = TraceIndex(_rows_on(team, traces)), retitled_rows(team, corpus, traces)
     taken_up = Item.objects.candidates().filter(campaign__team=team)
     # Findings are followed into new versions and readers, where even their page may be renamed.
     earlier = taken_up.filter(finding__lineage__in={item.real_finding.lineage for item in items})
     followed = dict(earlier.values_list("finding__lineage", "row"))
-    of_works = taken_up.filter(finding__work__in={item.real_finding.work_id for item in items})
-    splits = dict(of_works.values_list("finding__work", "row__split").distinct())
-    new, retraced = _NewRows(team), []
+    new, retraced = [], []
 
     def join(at: int, strictly: bool) -> bool:
         item, trace = items[at], traces[at]
@@ -63,23 +79,24 @@ def give_items_rows(team: Team, items: Sequence[Item]) -> None:
             item.row = row
         elif strictly:
             return False
+        elif row := retitled.find_retitled(trace):
+            item.row = row
         else:
-            item.row = new.add(
-                f"finding-{item.finding_id}", trace, splits.get(item.real_finding.work_id)
-            )
+            item.row = DatasetRow(team=team, key=f"finding-{item.finding_id}", trace=trace)
+            new.append(item.row)
             item.row.taken_up = True
             index.add(item.row)
         return True
 
     _closest_first(len(items), join)
-    new.save()
+    _save_new(new)
     update_objects(DatasetRow, retraced, ["trace"])
 
 
 def give_entries_rows(team: Team, entries: Sequence[Entry]) -> None:
     """For rows of AcrostID that are about to be saved, and have their keys already."""
     traces = [trace_of_label(entry.label) for entry in entries]
-    index, new = TraceIndex(rows_on(team, traces).filter(entry=None)), _NewRows(team)
+    index, new = TraceIndex(_rows_on(team, traces).filter(entry=None)), []
 
     def join(at: int, strictly: bool) -> bool:
         entry = entries[at]
@@ -88,11 +105,13 @@ def give_entries_rows(team: Team, entries: Sequence[Entry]) -> None:
         elif strictly:
             return False
         else:
-            entry.row = new.add(f"acrostid-{entry.language}-{entry.pk:09}", traces[at])
+            key = f"acrostid-{entry.language}-{entry.pk:09}"
+            entry.row = DatasetRow(team=team, key=key, trace=traces[at])
+            new.append(entry.row)
         return True
 
     _closest_first(len(entries), join)
-    new.save()
+    _save_new(new)
 
 
 def _closest_first(count: int, join: Callable[[int, bool], bool]) -> None:
@@ -101,11 +120,11 @@ def _closest_first(count: int, join: Callable[[int, bool], bool]) -> None:
         join(at, False)
 
 
-def place_entries(team: Team, entries: Sequence[Entry]) -> None:
+def place_entries(team: Team, corpus: Corpus, entries: Sequence[Entry]) -> None:
     """Once located, a row of AcrostID may prove to be one of the team's, or not to be."""
     traces = [trace_of_passage(entry.passage) for entry in entries]
-    rows = {row.pk: row for row in rows_on(team, traces)}
-    index, new, alone = TraceIndex(rows.values()), _NewRows(team), []
+    rows = {row.pk: row for row in _rows_on(team, traces)}
+    index, retitled, alone = TraceIndex(rows.values()), retitled_rows(team, corpus, traces), []
     for entry, trace in zip(entries, traces, strict=True):
         row = rows.get(entry.row_id) or entry.row  # whose page a new reader may have renamed
         if not row.items.exists():
@@ -114,13 +133,19 @@ def place_entries(team: Team, entries: Sequence[Entry]) -> None:
             alone.append(entry)
         elif apart(trace, row.trace):
             # Its letters had misled: the page spells them twice.
-            entry.row, row.listed = new.add(f"acrostid-{entry.finding_id}", trace), False
-            new.save()
+            entry.row = DatasetRow(team=team, key=f"acrostid-{entry.finding_id}", trace=trace)
+            row.listed = False
+            _save_new([entry.row])
             entry.save(update_fields=["row"])
             alone.append(entry)
+
+    def unlisted(row: DatasetRow) -> bool:
+        return row.taken_up and not row.listed
+
     for entry in alone:
         own = DatasetRow.objects.get(pk=entry.row_id)
-        if same := index.find(own.trace, among=lambda row: row.taken_up and not row.listed):
+        same = index.find(own.trace, among=unlisted)
+        if same := same or retitled.find_retitled(own.trace, among=unlisted):
             same.listed = _merge_entry(own, same)
 
 
@@ -171,26 +196,33 @@ def _merge(other: DatasetRow, row: DatasetRow) -> None:
     row.save(update_fields=["key", "former_keys", "split"])
 
 
-class _NewRows:
-    """Each goes into the split of its book's first row."""
+def settle_splits(team: Team) -> list[str]:
+    """Give a split to each row that was never released. Returns the ids of those that leak."""
+    works = defaultdict(list)
+    for model in (Item.objects.filter(row__team=team), team.entries.all()):
+        for key, work in model.exclude(finding__work=None).values_list("row__key", "finding__work"):
+            works[key].append(work)
+    released = Exists(ReleasedKey.objects.filter(release__team=team, key=OuterRef("key")))
+    due = Q(outcome__in=SETTLED) | Exists(Entry.objects.filter(row=OuterRef("pk")))
+    rows = team.rows.annotate(released=released, due=due).order_by("-released", "-due", "pk")
+    splits = assign_splits(
+        Member(key, split if is_released else "", trace, works.get(key, ()))
+        for key, split, is_released, trace in rows.values_list(
+            "key", "split", "released", "trace"
+        ).iterator()
+    )
+    for split in set(splits.new.values()):
+        keys = [key for key, given in splits.new.items() if given == split]
+        team.rows.filter(key__in=keys).exclude(split=split).update(split=split)
+    return splits.leaking
 
-    def __init__(self, team: Team) -> None:
-        self.team, self.rows = team, list[DatasetRow]()
-        books = team.rows.annotate(book=KT("trace__book")).order_by("book", "pk").distinct("book")
-        self.splits = dict(books.values_list("book", "split"))
 
-    def add(self, key: str, trace: Trace, split: str | None = None) -> DatasetRow:
-        split = self.splits.setdefault(trace["book"], split or split_of(trace["book"]))
-        self.rows.append(DatasetRow(team=self.team, key=key, split=split, trace=trace))
-        return self.rows[-1]
-
-    def save(self) -> None:
-        # A row whose campaign was deleted may be known by nothing but its key.
-        DatasetRow.objects.bulk_create(
-            self.rows,
-            batch_size=1000,
-            update_conflicts=True,
-            unique_fields=["team", "key"],
-            update_fields=["trace"],
-        )
-        self.rows = []
+def _save_new(rows: Sequence[DatasetRow]) -> None:
+    # A row whose campaign was deleted may be known by nothing but its key.
+    DatasetRow.objects.bulk_create(
+        rows,
+        batch_size=1000,
+        update_conflicts=True,
+        unique_fields=["team", "key"],
+        update_fields=["trace"],
+    )
