@@ -17,10 +17,12 @@ from corpora.text.citations import cts_reference
 from corpora.work import Kind, Work
 
 TEI = {"tei": "http://www.tei-c.org/ns/1.0"}
+KEYED = str.maketrans("αβγδεζηθικλμνξοπρσςτυφχψωϝ0", "abgdezhqiklmncoprsstufxywvo")
 
 
 def letters(text: str) -> str:
-    return "".join(filter(str.isalpha, unicodedata.normalize("NFD", text).lower()))
+    """As an edition may hold them: Greek in Beta Code, and a scanned 0 for O."""
+    return "".join(filter(str.isalpha, unicodedata.normalize("NFD", text).lower().translate(KEYED)))
 
 
 def check(work: Work, path: Path, tally: Counter[str]) -> None:
@@ -51,7 +53,8 @@ def check(work: Work, path: Path, tally: Counter[str]) -> None:
             tally["references that do not resolve"] += 1
             tally[f"  in {path.name}"] += 1
         else:
-            holds = letters(line.text)[:2] in text
+            # Only the first word: a note or another speaker may follow it.
+            holds = next(filter(None, map(letters, line.text.split())), "")[:2] in text
             tally["references that resolve" + " to other letters" * (not holds)] += 1
 
 

@@ -1,6 +1,7 @@
 """Mends initials that were scanned or typed in the wrong alphabet, keeping them as variants."""
 
 import unicodedata
+from itertools import takewhile
 from typing import Any
 
 import numpy as np
@@ -60,6 +61,9 @@ def _letter_for(text: bytes, start: int, at: int, end: int) -> str:
         return ""
     if not after[:1].isalpha():
         return ""
+    word = "".join(takewhile(str.isalpha, after))
+    if text[at] != ZERO and 2 * sum(map(str.isascii, word)) >= len(word):
+        return ""  # it is the second letter that is in the wrong alphabet
     return _LOOKALIKES.get(unicodedata.name(after[0], "?").split()[0], {}).get(chr(text[at]), "")
 
 

@@ -346,6 +346,20 @@ def test_beta_code(read):
     assert texts(quoted) == ["dixit λόγος (vel a/b)."]
 
 
+def test_a_sigma_is_final_at_the_end_of_a_quotation(read):
+    greek = "<foreign lang='greek'>{}</foreign>".format
+    work = read(f"<l>{greek('lo/gos')}</l><l>{greek('nou=s')} et {greek('qeo/s')}</l>")
+    assert texts(work) == ["λόγος", "νοῦς et θεός"]
+
+
+def test_a_shared_line_is_cited_by_the_part_that_has_its_first_letter(read):
+    work = read(
+        "<sp><speaker>Ann</speaker><l n='7' part='I'><gap reason='lost'/></l></sp>"
+        "<sp><speaker>Bob</speaker><l n='7b' part='F'>It is I.</l><l n='8'>Go.</l></sp>"
+    )
+    assert of_text(work, "citation") == ["Songs 7b", "Songs 8"]
+
+
 def test_p4(read_file, report):
     [work] = read_file(
         '<!DOCTYPE TEI.2 SYSTEM "tei2.dtd" [<!ENTITY me "Ann"><!ENTITY % x SYSTEM "x.dtd">%x;]>'

@@ -184,6 +184,10 @@ def test_a_first_line_numbered_nought_is_not_mended(read):
     assert verses(read(each("{filler} {line}\n", "0123"))) == LAMP
 
 
+def test_a_latin_word_with_one_cyrillic_letter_keeps_its_initial(read):
+    assert verses(read(f"{LAMP[0]}\nM\u043ex redit ad silvas,\n{LAMP[1]}"))[1][0] == "M"
+
+
 def test_mac_cyrillic(read):
     poem = "Тихо над речкой ложится туман,\nЯсная ночь убаюкала сад;\nДремлет старый каштан."
     assert verses(read(poem.encode("mac-cyrillic"))) == poem.splitlines()

@@ -61,7 +61,9 @@ def decode_beta_code(xml: bytes, tags: Table) -> bytes | None:
     if not chosen:
         return None
     rows = np.sort(np.concatenate(chosen))
-    runs_on = _WITHIN_WORDS[tags["role"][rows + 1]]
+    # A word runs on into the next span if no other text, and no tag that ends words, lies between.
+    texts, parting = np.cumsum(ends > starts), np.cumsum(~_WITHIN_WORDS[tags["role"]])
+    runs_on = np.append((np.diff(texts[rows]) == 1) & (np.diff(parting[rows]) == 0), False)
     return _in_greek(xml, np.column_stack([starts[rows], ends[rows], runs_on]))
 
 
@@ -119,7 +121,7 @@ def _transcribe(text: Bytes, spans: Table, out: Bytes) -> int:
                 at, marks = at + 1, marks | _MARK_BITS[text[at]]
             if code == _SIGMA:
                 at += text[at] in _SIGMA_SHAPES
-                runs_on = at == end and spans[index, 2] and index + 1 < len(spans)
+                runs_on = at == end and spans[index, 2]
                 after = text[spans[index + 1, 0] if runs_on else at]
                 code = code if _SMALL[after] or after == _APOSTROPHE else _FINAL_SIGMA
             size = _put(out, size, _CAPITAL[text[letter]] if capital else code)

@@ -353,6 +353,11 @@ def _join(
         part = index
         while True:
             moved[part] = size
+            label = tags[pieces[part].label]
+            if pieces[part].letters and not line.letters:  # the first speaker's words are lost
+                line.letters = pieces[part].letters
+                if label.n_end > label.n_start:
+                    line.label, line.number = pieces[part].label, pieces[part].number
             source = draft[pieces[part].start : pieces[part].end]
             target = text[size:]
             for at in range(len(source)):
