@@ -40,11 +40,9 @@ class Mark(IntFlag):
 
 UNNAMED = "unnamed"
 
-# The version of LINE, for whatever stores a table.
-TABLE_FORMAT = 1
-
 # `start` and `end` are byte offsets into the text. `number` is the line's number in its
-# document, which cites it where the source offers nothing better.
+# document, which cites it where the source offers nothing better. Stored chunks hold these rows
+# as they are, so a change needs a new corpora.text.packing.FORMAT.
 LINE = np.dtype(
     [
         ("start", "<u4"),

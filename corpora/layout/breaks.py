@@ -57,6 +57,8 @@ def set_breaks(text: Bytes, lines: Lines) -> None:
         if line.looks & CERTAIN and line.style != Style.OPEN:
             line.before, due, kind = before, 0, wide(line.kind) if line.role == BODY else kind
             continue
+        if before == POEM and line.case == LOWER and not (line.gap | line.role | above.role):
+            before = Break.LACUNA.value  # asterisks within a sentence
         if line.gap and above.role != SPEAKER:
             before = max(before, POEM if line.gap > usual else STANZA)
         due = 0

@@ -44,12 +44,14 @@ from corpora.layout.shapes import (
     HYPHEN,
     LOOSE_END,
     LOOSE_START,
+    SPACED,
 )
 from corpora.layout.words import NOTE, meaning_of, read_word
 from corpora.text.utf8 import point_at
 
 _NUMBER_ENDS, _HEADING_SIGNS = tuple(b").:"), tuple(b"#=")
 _SUBLETTERS = tuple(b"abcef")  # "2d" is an ordinal
+_BETWEEN_NUMBERS = tuple(b"-,")
 _AFTER_O = tuple(b" ,!")
 _FIRST_GREEK, _LAST_GREEK, _LAST_LATIN = ord("Α"), ord("ω"), ord("Z")
 
@@ -162,17 +164,53 @@ def trim_start(text: Bytes, line: Any) -> None:
 
 
 @subroutine
+def begin_at(text: Bytes, line: Any, at: int) -> None:
+    """Take off what stands before `at`, unless no letter would be left."""
+    start = skip(text, at, wide(line.end), SPACES)
+    letter = skip(text, start, wide(line.end), NON_LETTERS)
+    if letter < line.end:
+        line.width = line.width * wide(line.end - start) // (line.end - line.start)
+        line.start, line.letter, line.traits = start, letter, line.traits & ~(SPACED | LOOSE_START)
+        line.opening, line.case = sort_at(text, start)[0], sort_at(text, letter)[0]
+
+
+@inlined
+def ends_in_subletter(text: Bytes, end: int) -> bool:
+    """As "142a" does."""
+    return ZERO <= byte(text, end - 2) <= ZERO + 9 and byte(text, end - 1) in _SUBLETTERS
+
+
+@subroutine
+def _compound_start(text: Bytes, end: int) -> int:
+    """Where "142a", "159-160" or "23a,22b" begins, if it stands well apart; else `end`."""
+    at = end
+    while at > end - 12 and (
+        ZERO <= byte(text, at - 1) <= ZERO + 9
+        or ends_in_subletter(text, at)
+        or byte(text, at - 1) in _BETWEEN_NUMBERS
+    ):
+        at -= 1
+    sort, space = sort_before(text, at)
+    apart = sort == SPACE and (byte(text, space) == TAB or sort_before(text, space)[0] == SPACE)
+    return at if apart and sort_at(text, at)[0] == DIGIT else end
+
+
+@subroutine
 def trim_end(text: Bytes, line: Any) -> None:
     """Step back over line numbers, note marks and quotes to the punctuation."""
     end = wide(line.last)
     while end > line.letter:
         at = end
-        if sort_before(text, at)[0] == DIGIT:
+        if sort_before(text, at)[0] == DIGIT or ends_in_subletter(text, at):
+            compound = _compound_start(text, end)
+            at -= compound < end and ends_in_subletter(text, at)
             figure, unit = 0, 1
             while sort_before(text, at)[0] == DIGIT and unit < 1_000_000:
                 at -= 1
                 figure, unit = figure + unit * (byte(text, at) - ZERO), unit * 10
-            line.figure = max(figure, 1)
+            if at == end:
+                break
+            line.figure, at = max(figure, 1), min(at, compound)
             sort, space = sort_before(text, at)
             if sort != SPACE or (
                 byte(text, space) == BLANK and sort_before(text, space)[0] != SPACE

@@ -77,9 +77,19 @@ def find_capital_headings(text: Bytes, lines: Lines) -> None:
             full = 4 * last.width >= 3 * below.width
             heading &= not (full and (last.ending in (PAUSE, DASH) or below.case == LOWER))
         speaks = leads and end - index == 1 and byte(text, last.last - 1) == COLON
+        if follows and leads and end - index == 1 and first.name_end:
+            speaks |= _ends_with_point(text, first) and _is_among_speeches(lines, index)
         for inner in range(index, end if heading else index):
             lines[inner].role = SPEAKER if speaks else HEADING
         index = end
+
+
+@inlined
+def _is_among_speeches(lines: Lines, index: int) -> bool:
+    speeches = 0
+    for near in range(max(index - 20, 0), min(index + 20, len(lines))):
+        speeches += lines[near].role == SPEAKER or lines[near].traits & SPOKEN != 0
+    return speeches > 1
 
 
 @subroutine
@@ -93,6 +103,9 @@ def find_lists(text: Bytes, lines: Lines) -> None:
             # Three verses in a row, which an editor may have transposed.
             one, two, three = wide(above.figure), wide(line.figure), wide(below.figure)
             counted = abs((one - two) * (two - three) * (three - one)) == 2
+            # Or some of them have two numbers, or none. Titles do not run on.
+            runs_on = LOWER in (above.case, line.case, below.case) or line.ending == PAUSE
+            counted |= runs_on and max(abs(one - two), abs(two - three)) <= 4
             if not counted and max(above.width, line.width, below.width) < 80:
                 above.role = line.role = below.role = HEADING
         heads = (line.role == HEADING) | (parted(below) & (line.ending == CASELESS))

@@ -27,7 +27,13 @@ from corpora.layout.characters import (
     sort_before,
     wide,
 )
-from corpora.layout.edges import after_greek_letter, is_scanned_o, trim_end, trim_start
+from corpora.layout.edges import (
+    after_greek_letter,
+    ends_in_subletter,
+    is_scanned_o,
+    trim_end,
+    trim_start,
+)
 from corpora.layout.hints import Look, Style
 from corpora.layout.margins import GONE
 from corpora.layout.rows import MARGIN
@@ -181,14 +187,16 @@ def measure(text: Bytes, rows: Any, hints: Any, lines: Lines, tally: Any) -> int
             tally[IN_NUMBERS] += last - at
             resume = after_note(rows, row, gap)
             continue
-        if (ending < CASELESS) & (ending != STOP) & (ending != PAUSE):
+        if ((ending < CASELESS) & (ending != STOP) & (ending != PAUSE)) or (
+            ending == LOWER and ends_in_subletter(text, last)
+        ):
             trim_end(text, line)
         if sort == CASELESS and _ends_biblical_verse(text, last):
             line.width, line.ending = min(line.width, 40), STOP
         if sort == UPPER:
             _note_capitals(text, line, after)
 
-        if (
+        if (indent == 0 and above.indent == 1) or (
             sort == LOWER
             and above.case == UPPER
             and (indent > above.indent or above.traits & HYPHEN)

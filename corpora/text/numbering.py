@@ -10,6 +10,7 @@ from unicodedata import normalize
 import numpy as np
 
 from corpora.text.citations import counted, uncounted
+from corpora.text.line_numbers import line_numbers
 from corpora.text.places import Heading, Part, name_parts
 from corpora.work import LINE, Break, Kind, Work
 
@@ -24,12 +25,14 @@ class Stretch(NamedTuple):
     place: str
     lines: int = 0  # of the place that come before it, verse and printed
     paragraphs: int = 0
+    suffix: str = ""  # of the first line's number: the a of 142a
 
 
 class Numbering(Sequence[str]):
     """A citation for each line, worked out only when it is asked for.
 
-    Headings and speakers are not counted: each is cited by where it stands.
+    Headings and speakers are not counted: each is cited by where it stands. Numbers in the margin
+    overrule the count.
     """
 
     def __init__(
@@ -49,10 +52,10 @@ class Numbering(Sequence[str]):
         if isinstance(line, slice):
             return [self[index] for index in range(len(self))[line]]
         line = range(len(self))[line]
-        _, place, lines, paragraphs = self._stretch_at(line)
+        _, place, lines, paragraphs, suffix = self._stretch_at(line)
         kind = int(self._rows["kind"][line])
         is_paragraph = kind == Kind.PARAGRAPH
-        unit, number = ("¶", paragraphs + 1) if is_paragraph else ("line ", lines + 1)
+        unit, number = ("¶", paragraphs + 1) if is_paragraph else ("line ", f"{lines + 1}{suffix}")
         if kind >= Kind.HEADING:
             page = f" (p. {self._pages[line]})" if self._pages and self._pages[line] else ""
             return uncounted(place, lines) + page
@@ -79,10 +82,7 @@ class Numbering(Sequence[str]):
 
     def _stretch_at(self, line: int) -> Stretch:
         """The rest of the stretch that the line is in."""
-        first, place, lines, paragraphs = self._places[bisect_right(self._places.firsts, line) - 1]
-        verses, prose = self._totals
-        lines += int(verses[line] - verses[first])
-        return Stretch(line, place, lines, paragraphs + int(prose[line] - prose[first]))
+        return _rest(self._places[bisect_right(self._places.firsts, line) - 1], line, self._totals)
 
     @cached_property
     def _rows(self) -> Any:
@@ -109,7 +109,16 @@ class Numbering(Sequence[str]):
         if self._given is not None:
             return _Stored(self._given)
         openings = [document.first_line for document in self._documents]
-        return _Poems(self._text, self._rows, self._totals, openings)
+        poems = _Poems(self._text, self._rows, self._totals, openings)
+        return _Stored(poems.as_numbered()) if poems.margin else poems
+
+
+def _rest(stretch: Stretch, line: int, totals: Any) -> Stretch:
+    first, place, lines, paragraphs, suffix = stretch
+    verses, prose = totals
+    lines += int(verses[line] - verses[first])
+    paragraphs += int(prose[line] - prose[first])
+    return Stretch(line, place, lines, paragraphs, suffix if line == first else "")
 
 
 class _Stored(list[Stretch]):
@@ -130,6 +139,9 @@ class _Poems:
         # A break at a heading or speaker counts for the line below.
         crossed = np.diff(np.cumsum(begins)[body], prepend=0) > 0
         crossed[1:] |= np.diff(kinds[body].view(np.int8)) == Kind.PARAGRAPH - Kind.VERSE
+        self.margin = line_numbers(text, rows, body[crossed])
+        if self.margin:
+            crossed[np.searchsorted(body, self.margin.begun)] = True
         starts = np.flatnonzero(crossed)
         self.bodies: list[int] = body[starts].tolist() or [0]  # the first counted line of each
         self.firsts: list[int] = [0, *(body[starts[1:] - 1] + 1).tolist()]  # with its headings
@@ -146,12 +158,33 @@ class _Poems:
             self.known.update(enumerate(self._name(low, max(high, index + 1)), low))
         return self.known[index]
 
+    def as_numbered(self) -> list[Stretch]:
+        """All of them, with another wherever the margin departs from the count."""
+        assert self.margin
+        numbers, suffixes, continued, _ = self.margin
+        lines = np.flatnonzero(numbers)
+        departs = np.diff(numbers[lines] - self.totals[0, lines], prepend=len(numbers) + 1) != 0
+        stretches = {first: self[index] for index, first in enumerate(self.firsts)}
+        for line in {*lines[departs].tolist(), *suffixes, *filter(numbers.item, self.bodies)}:
+            index = bisect_right(self.firsts, line) - 1
+            rest = _rest(self[index], line, self.totals)._replace(lines=int(numbers[line]) - 1)
+            if line == self.bodies[index] and line in continued:
+                stretches[self.firsts[index]] = rest._replace(first_line=self.firsts[index])
+            stretches[line] = rest._replace(suffix=suffixes.get(line, ""))
+        return sorted(stretches.values())
+
     def _name(self, low: int, high: int) -> Iterator[Stretch]:
         """The stretches of one document."""
         edges = [*self.firsts[low : high + 1], len(self.rows)][: high - low + 1]
         sizes = np.diff(self.totals[:, edges]).T.tolist()
+        continued = self.margin.continued if self.margin else ()
         parts = [
-            Part(self._headings(index) if high - low > 1 else (), self.verse[index], *size)
+            Part(
+                self._headings(index) if high - low > 1 else (),
+                self.verse[index] or self.bodies[index] in continued,
+                *size,
+                index > low and self.bodies[index] in continued,
+            )
             for index, size in enumerate(sizes, low)
         ]
         for first, place in zip(edges, name_parts(parts), strict=False):

@@ -19,7 +19,7 @@ from acrostica.errors import Refusal
 from corpora.text.numbering import Numbering, Stretch
 from corpora.work import LINE, Document, Variant, Work
 
-FORMAT = b"\x01"  # holds rows of corpora.work.TABLE_FORMAT 1
+FORMAT = b"\x01"
 HEADER = struct.Struct("<III")  # the text's offset in the work, its length, the table's length
 CHUNK_BYTES = 1 << 16
 # Stored by position, so a new field goes at the end.

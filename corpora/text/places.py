@@ -28,6 +28,7 @@ class Part(NamedTuple):
     is_verse: bool
     lines: int  # verse or printed
     paragraphs: int
+    continued: bool = False  # the numbers in the margin run on into it
 
 
 class Place(NamedTuple):
@@ -51,6 +52,7 @@ def name_parts(parts: Sequence[Part]) -> Iterator[Place]:
     lone = next((each[0] for each in (poems, whole) if len(each) == 1), -1)
     if lone >= 0 and names[lone][0] and len({name for name, *_ in names if name}) > 1:
         lone = -1  # a reader must be told where in the book it stands
+    through = _numbered_through(parts)
     section, poems_under = None, Counter(names[index][0] for index in poems)
     numbered: Counter[str] = Counter()
     passed: dict[str, tuple[int, int]] = {}
@@ -59,7 +61,8 @@ def name_parts(parts: Sequence[Part]) -> Iterator[Place]:
         if opens:
             section = index
         runs_on = divides and not opens and parts[index - 1].is_verse and passed[place][0] >= _LONG
-        if index == lone:
+        runs_on |= part.continued and not opens
+        if index == lone or (index in through and part.is_verse):
             place = ""
         elif not part.is_verse:
             place = name or "prose" * bool(poems)
@@ -73,6 +76,14 @@ def name_parts(parts: Sequence[Part]) -> Iterator[Place]:
         lines, paragraphs = passed.get(place, (0, 0))
         yield Place(place, lines, paragraphs)
         passed[place] = lines + part.lines, paragraphs + part.paragraphs
+
+
+def _numbered_through(parts: Sequence[Part]) -> range:
+    """The parts of a play, say, whose numbers ignore its scenes, if it is the only long text."""
+    starts = [index for index, part in enumerate(parts) if not part.continued]
+    runs = map(range, starts, [*starts[1:], len(parts)]) if len(starts) < len(parts) else ()
+    long = [run for run in runs if sum(parts[index].lines for index in run) >= _LONG]
+    return long[0] if len(long) == 1 and len(long[0]) > 1 else range(0)
 
 
 def _names(parts: Sequence[Part], titles: list[_Title | None]) -> Iterator[tuple[str, bool, bool]]:

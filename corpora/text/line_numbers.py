@@ -1,0 +1,193 @@
+"""Follows the numbers that an edition prints beside its verses.
+
+The classifier leaves them in the text, between the lines. A number there may as well be a stanza's,
+a note's or a page's, so it is believed only where it keeps step with the verses.
+"""
+
+import re
+from bisect import bisect_right, insort
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from corpora.work import Break, Kind
+
+_NUMBER = rb"[\[({]?(\d{1,5})([a-f]?)(?:[-,]\d{1,5}[a-f]?)?[\])}.]?"
+_ROOM = rb"(?:[ \t|]|\xc2\xa0|\xe2\x80[\x80-\x8a])*+"
+# Within the space between two lines: after the upper, in a row of its own, or before the lower.
+_AFTER, _ALONE, _BEFORE = _SIDES = [
+    re.compile(left + _ROOM + _NUMBER + _ROOM + right)
+    for left, right in ((rb"\A", rb"(?:\n|\Z)"), (rb"\n", rb"\n"), (rb"\n", rb"\Z"))
+]
+_WIDEST = 400  # bytes between two lines; more is a note
+_SLACK = 3  # verses by which a count may be out, or a verse transposed
+_FIRST_NUMBERS = (5, 10)  # of a poem
+
+
+class _Numbered(NamedTuple):
+    verse: int  # counted through the work
+    number: int
+    suffix: str = ""  # the a of 142a
+    side: object = None
+
+    def lead(self, earlier: "_Numbered") -> int:
+        """How far its number is ahead of a count from the other."""
+        return self.number - earlier.number - (self.verse - earlier.verse)
+
+
+class LineNumbers(NamedTuple):
+    numbers: Any  # for each line of the work; 0 where the margin says nothing
+    suffixes: dict[int, str]
+    continued: set[int]  # the openings through which the numbers run on
+    begun: list[int]  # further openings, where the numbers start again
+
+
+def line_numbers(text: bytes, rows: Any, openings: Sequence[int]) -> LineNumbers | None:
+    """`openings` are the first counted lines of what seem to be the work's poems, or its prose."""
+    if not (gaps := _gaps_with_digits(text, rows)):
+        return None
+    lines = np.flatnonzero(rows["kind"] < Kind.PARAGRAPH.value)
+    starts: list[int] = [*np.searchsorted(lines, openings).tolist(), len(lines)]
+    found = _settle_sides(list(_find(text, rows, lines, gaps)), starts)
+    if not (attested := {one for at, one in enumerate(found) if _is_attested(found, at)}):
+        return None
+    parted = (rows["before"][lines] != Break.NONE.value) | (np.diff(lines, prepend=0) > 1)
+    begun = _new_starts(found, starts, parted)
+    margin = _Margin(np.zeros(len(lines), np.int32), (rows["end"] - rows["start"])[lines], parted)
+    believed = list(_believed(found, attested, starts))
+    continued = margin.fill(believed, starts)
+    numbers = np.zeros(len(rows), np.int32)
+    numbers[lines] = margin.numbers
+    suffixes = {int(lines[one.verse]): one.suffix for one in believed if one.suffix}
+    return LineNumbers(numbers, suffixes, set(lines[continued].tolist()), lines[begun].tolist())
+
+
+def _gaps_with_digits(text: bytes, rows: Any) -> list[int]:
+    """The lines above which there are digits that belong to no line; their count for the end."""
+    digits = np.flatnonzero(np.frombuffer(text, np.uint8) - np.uint8(ord("0")) < 10)
+    if len(digits) < 2 or not len(rows):
+        return []
+    below = np.searchsorted(rows["start"], digits, "right")
+    return list(dict.fromkeys(below[(digits >= rows["end"][below - 1]) | (below == 0)].tolist()))
+
+
+def _find(text: bytes, rows: Any, lines: Any, gaps: list[int]) -> Iterator[_Numbered]:
+    """A number in a row of its own is given to the verse below."""
+    ends, starts = np.append(0, rows["end"]), np.append(rows["start"], len(text))
+    is_verse = np.append(rows["kind"] == Kind.VERSE.value, False)
+    columns = ends[gaps], starts[gaps], is_verse[np.subtract(gaps, 1)], is_verse[gaps]
+    verses = np.searchsorted(lines, gaps)
+    for start, end, above, below, verse in zip(
+        *(column.tolist() for column in (*columns, verses)), strict=True
+    ):
+        if not (above or below) or end - start > _WIDEST:
+            continue
+        gap = text[start:end] if start else b"\n" + text[:end]
+        for side, possible in zip(_SIDES, (above, above and below, below), strict=True):
+            if possible and (match := side.search(gap)) and (number := int(match[1])):
+                yield _Numbered(verse - (side is _AFTER), number, match[2].decode(), side)
+
+
+def _settle_sides(found: list[_Numbered], starts: list[int]) -> list[_Numbered]:
+    """In some editions a number in a row of its own is that of the verse above."""
+    leads = [one.lead(_first(one, starts)) for one in found if one.side is _ALONE]
+    if leads.count(-1) > leads.count(0):
+        found = [one._replace(verse=one.verse - (one.side is _ALONE)) for one in found]
+    return list({one.verse: one for one in found}.values())
+
+
+def _first(one: _Numbered, starts: list[int]) -> _Numbered:
+    """The first verse of its poem."""
+    return _Numbered(starts[bisect_right(starts, one.verse) - 1], 1)
+
+
+def _is_attested(found: list[_Numbered], at: int) -> bool:
+    """Whether others keep step with it. Two notes are often marked on neighbouring verses."""
+    one = found[at]
+    near = found[max(at - _SLACK, 0) : at + _SLACK + 1]
+    in_step = [other for other in near if other.side is one.side and not one.lead(other)]
+    return len(in_step) > 3 or sum(other.number % 5 == 0 for other in in_step) > 1
+
+
+def _new_starts(found: list[_Numbered], starts: list[int], parted: Any) -> list[int]:
+    """Add those that only the numbers show: a 5 or a 10 that counts from a gap within a poem."""
+    begun = []
+    for one in found:
+        start = one.verse - one.number + 1
+        is_first = one.number in _FIRST_NUMBERS and one.side is not _ALONE
+        if is_first and start > _first(one, starts).verse + _SLACK and parted[start]:
+            insort(starts, start)
+            begun.append(start)
+    return begun
+
+
+def _believed(
+    found: list[_Numbered], attested: set[_Numbered], starts: list[int]
+) -> Iterator[_Numbered]:
+    """Those attested, and those that are close to a count from the last."""
+    sides = {one.side for one in attested}
+    last, paged = _Numbered(-1, 0), -1
+    for one in found:
+        first = _first(one, starts)
+        is_first = last.verse < first.verse
+        if one.side not in sides or first.verse == paged:
+            continue
+        if one.number in _FIRST_NUMBERS and not is_first and one.number < last.number - _SLACK:
+            paged = first.verse  # each page is numbered afresh, which cites nothing
+        elif (
+            one in attested
+            or (last.number and _keeps_near(one, last))
+            or (is_first and one.number % 5 == 0 and _keeps_near(one, first))
+        ):
+            yield (last := one)
+
+
+def _keeps_near(one: _Numbered, earlier: _Numbered) -> bool:
+    """A verse that speakers share, or that is too long, takes several rows."""
+    rows = one.verse - earlier.verse
+    shared = 2 * rows // 3 if one.number % 5 == 0 and one.number > earlier.number else 0
+    return -max(shared, _SLACK) <= one.lead(earlier) <= _SLACK
+
+
+class _Margin(NamedTuple):
+    """For each verse: its number, its length, and whether anything stands above it."""
+
+    numbers: Any
+    lengths: Any
+    parted: Any
+
+    def fill(self, believed: list[_Numbered], starts: list[int]) -> list[int]:
+        """Number the poems that have any number. Returns the starts that the count runs through."""
+        continued: list[int] = []
+        last, stop = _Numbered(-1, 0), 0
+        for one in believed:
+            if one.verse >= stop:
+                first, poem = _first(one, starts), bisect_right(starts, one.verse)
+                runs_on = abs(one.lead(last)) < abs(one.lead(first)) and one.number > last.number
+                if last.number and runs_on and _keeps_near(one, last):
+                    continued += starts[bisect_right(starts, last.verse) : poem]
+                else:
+                    self._count_on(last, stop)
+                    last = first._replace(number=1 + max(one.lead(first), 0))
+                stop = starts[poem]
+            self._between(last, one)
+            last = one
+        self._count_on(last, stop)
+        return continued
+
+    def _count_on(self, last: _Numbered, stop: int) -> None:
+        if last.number:
+            self.numbers[last.verse : stop] = range(last.number, last.number + stop - last.verse)
+
+    def _between(self, last: _Numbered, one: _Numbered) -> None:
+        self._count_on(last, one.verse)
+        numbers, lead = self.numbers[last.verse : one.verse], one.lead(last) + bool(one.suffix)
+        if lead > 0:  # verses are missing, most likely at a gap
+            gaps = np.flatnonzero(self.parted[last.verse + 1 : one.verse])
+            numbers[gaps[-1] + 1 if len(gaps) else len(numbers) :] += lead
+        elif lead < 0 and one.number > last.number:  # the shortest pairs of rows are single verses
+            lengths = self.lengths[last.verse : one.verse + 1]
+            for second in np.argsort(lengths[:-1] + lengths[1:], kind="stable")[:-lead] + 1:
+                numbers[second:] -= 1
+        self.numbers[one.verse] = one.number
