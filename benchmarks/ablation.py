@@ -33,7 +33,7 @@ from detection.ranker.runs import NEVER
 from detection.ranking import rank_works
 
 
-def _by_language(letters: Any, bounds: Any, frequencies: Any, copying: Any) -> Any:
+def _by_language(letters: Any, bounds: Any, frequencies: Any, rhyming: bool) -> Any:
     return -np.log(frequencies[letters])
 
 

@@ -104,8 +104,9 @@ class Ranker:
         ample = AMPLE * (self.size <= SMALL)
         for pattern in patterns:
             rounds = decoy_rounds(self.size * pattern.ways)
-            for split in joined(batch, pattern.scanned(batch), JOINED / max(rounds, 1)):
-                found = method.find(pattern, split, floor)
+            strands = (pattern.folded or pattern.scanned)(batch)
+            for split in joined(batch, strands, JOINED / max(rounds, 1)):
+                found = method.find(pattern, pattern.unfold(batch, split), floor)
                 company = method.company(found)
                 results = _listable(batch, method.weigh(found, company, floor))
                 sure = results.only(results.scores >= self.sure + method.prior(pattern))
@@ -113,8 +114,8 @@ class Ranker:
                 ranking.chance.add_results(results.scores)
                 for share, low, high in decoy_bands(self.size, floor):
                     shuffled = split.decoys(batch, rounds * share, withheld, ample)
-                    decoys = method.weigh(method.find(pattern, shuffled, low), company, low)
-                    scores = _listable(batch, decoys).scores
+                    decoys = method.find(pattern, pattern.unfold(batch, shuffled), low)
+                    scores = _listable(batch, method.weigh(decoys, company, low)).scores
                     ranking.chance.add_decoys(scores[scores < high], rounds * share)
                 results = results.only(results.scores >= min(self._bar, self.sure))
                 if len(results.runs.starts):
@@ -157,7 +158,7 @@ def _letters_in(batch: Batch, split: SplitStrand, found: StrandRuns) -> NDArray[
     firsts = np.searchsorted(at, found.split.bounds)
     for part in np.flatnonzero(np.diff(firsts)).tolist():
         lines = found.split.strand.lines[at[firsts[part] : firsts[part + 1]]]
-        letters = slice(*split.bounds[part : part + 2])
+        letters = slice(*split.bounds[part % len(split.works) :][:2])  # it may be unfolded
         marked[lines] = True
         inside[letters] = marked[split.strand.lines[letters]]
         marked[lines] = False

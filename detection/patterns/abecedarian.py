@@ -5,12 +5,13 @@ from typing import Any
 import numpy as np
 
 from acrostica.compiled import inlined, kernel
-from detection.patterns.alternate import at_steps
+from detection.patterns.alternate import at_steps, every
 from detection.patterns.pattern import Pattern
 from detection.patterns.stanza import stanza_initials
 from detection.ranker.batch import Batch
-from detection.ranker.runs import Floats, Runs
+from detection.ranker.runs import Floats, Places, Runs
 from detection.ranker.strand import Edge, Source, Strand, each_letter
+from detection.ranker.text import Bytes, int64
 from detection.ranker.weighing import SplitStrand
 
 LONGEST_STEP = 12  # lines
@@ -22,45 +23,76 @@ CHAIN = 4  # no alphabet is sought far from this many letters in its order
 AROUND = 6  # letters
 
 
-def strands(batch: Batch) -> Iterator[Strand]:
+def folded(batch: Batch) -> Iterator[Strand]:
     yield batch.text_lines
     yield replace(stanza_initials(batch), detail="by stanza")
+
+
+def strands(batch: Batch) -> Iterator[Strand]:
+    yield from folded(batch)
     yield from at_steps(batch, batch.text_lines, range(2, LONGEST_STEP + 1))
 
 
-def sieve(batch: Batch, split: SplitStrand) -> SplitStrand:
-    strand = split.strand
-    kept = np.flatnonzero(_near_chains(strand.letters, split.bounds, batch.lexicon.alphabet_ranks))
-    edges = strand.edges[kept]
-    parted = (np.diff(kept, prepend=-1) > 1) & (edges < Edge.LACUNA.value)
-    return split.picked(kept, edges=np.where(parted, np.uint8(Edge.LACUNA), edges))
+def unfold(batch: Batch, split: SplitStrand) -> SplitStrand:
+    """What lies near a chain of letters in the alphabet's order, with a part for each step."""
+    strand, longest = split.strand, 1 if split.strand.of_divisions else LONGEST_STEP
+    ranks = batch.lexicon.alphabet_ranks.astype(np.uint8).take(strand.letters, axis=1)
+    which, edges, bounds = _near_chains(ranks, strand.edges, split.bounds, longest)
+    details = [strand.detail, *map(every, range(2, longest + 1))]
+    works = np.tile(split.works, longest)
+    return SplitStrand(strand.picked(which, edges=edges), bounds, works, details)
 
 
 @kernel
-def _near_chains(letters: Any, bounds: Any, ranks: Any) -> Any:
-    size = ranks.shape[1]
-    follows = np.zeros((size, size) if len(letters) > size * size else (0, 0), np.bool_)
-    for before in range(len(follows)):
-        for letter in range(size):
-            follows[before, letter] = _follows(ranks, before, letter)
-    near = np.zeros(len(letters), np.bool_)
-    for part in range(len(bounds) - 1):
-        first, stop, chain = bounds[part], bounds[part + 1], 0
-        for at in range(first + 1, stop):
-            before, letter = letters[at - 1], letters[at]
-            linked = follows[before, letter] if len(follows) else _follows(ranks, before, letter)
-            chain = (chain + 1) * int(linked)
-            if chain >= CHAIN - 1:
-                near[max(at - CHAIN + 1 - AROUND, first) : min(at + 1 + AROUND, stop)] = True
-    return near
+def _near_chains(ranks: Bytes, edges: Bytes, bounds: Places, longest: int) -> Any:
+    size, parts = len(edges), len(bounds) - 1
+    which, threaded, new_bounds = [0][:0], [0][:0], np.zeros(longest * parts + 1, np.int64)
+    links, chains = np.empty(size, np.bool_), np.empty(size // 8 * 8 + 8, np.bool_)
+    for step in range(1, longest + 1):
+        _mark_chains(ranks, step, links, chains)
+        firsts = [
+            at
+            for word, marks in enumerate(chains.view(np.uint64))
+            if marks
+            for at in range(8 * word, 8 * word + 8)
+            if chains[at]
+        ]
+        done = 0
+        for part in range(parts):
+            low, high, begun = bounds[part], bounds[part + 1], done
+            while done < len(firsts) and firsts[done] < high:
+                done += 1
+            for phase in range(step if done > begun else 0):
+                last = -1
+                for index in range(begun, done):
+                    first = firsts[index]
+                    if (first - low) % step != phase or first + (CHAIN - 1) * step >= high:
+                        continue
+                    start = max(first - AROUND * step, low + phase, last + step * (last >= 0))
+                    for at in range(start, min(first + (CHAIN + AROUND) * step, high), step):
+                        edge = Edge.LACUNA.value * (last < 0 or at != last + step)
+                        for passed in range(max(at - step + 1, low), at + 1):
+                            edge = max(edge, edges[passed])
+                        # An alphabet may end with its work, whatever is set after it here.
+                        opens = len(which) and at < which[-1] >= high - step
+                        which.append(at)
+                        threaded.append(Edge.START.value if opens else edge)
+                        last = at
+            new_bounds[(step - 1) * parts + part + 1] = len(which)
+    return np.array(which, np.int64), np.array(threaded, np.uint8), new_bounds
 
 
 @inlined
-def _follows(ranks: Any, before: int, letter: int) -> bool:
-    follows = False
+def _mark_chains(ranks: Bytes, step: int, links: Any, chains: Any) -> None:
+    """Where CHAIN letters begin, each one or two after the one before. The loops vectorise."""
+    links[:], chains[:] = False, False
     for alphabet in range(len(ranks)):
-        follows |= 1 <= ranks[alphabet, letter] - ranks[alphabet, before] <= 2
-    return follows
+        before, after = ranks[alphabet], ranks[alphabet, step:]
+        for at in range(len(after)):
+            links[at] |= np.uint8(int64(after[at]) - int64(before[at]) - 1 & 255) < 2
+    second, third = links[step:], links[2 * step :]
+    for at in range(len(third)):
+        chains[at] = links[at] & second[at] & third[at]
 
 
 def admits(batch: Batch, strand: Strand, runs: Runs) -> Any:
@@ -111,7 +143,8 @@ PATTERN = Pattern(
     admits=admits,
     ways=40,
     weigh=weigh,
-    sieve=sieve,
+    folded=folded,
+    unfold=unfold,
     spells_words=False,
     order=120,
     default=True,

@@ -12,6 +12,10 @@ from detection.ranker.weighing import SplitStrand
 ORDINALS = {2: "2nd", 3: "3rd"}
 
 
+def every(step: int) -> str:
+    return f"every {ORDINALS.get(step, f'{step}th')} line"
+
+
 def at_steps(batch: Batch, lines: Strand, steps: Iterable[int]) -> Iterator[Strand]:
     """`steps` must rise."""
     bounds, edges, reach = SplitStrand.by_work(batch, lines).bounds, lines.edges.copy(), 1
@@ -19,10 +23,10 @@ def at_steps(batch: Batch, lines: Strand, steps: Iterable[int]) -> Iterator[Stra
         # Each line takes the greatest edge since the line that is a step before it.
         for back in range(reach, step):
             np.maximum(edges[back:], lines.edges[:-back], out=edges[back:])
-        reach, detail = step, f"every {ORDINALS.get(step, f'{step}th')} line"
+        reach = step
         for phase in range(step):
             which = _every(step, phase, bounds)
-            yield lines.picked(which, edges=edges.take(which), detail=detail)
+            yield lines.picked(which, edges=edges.take(which), detail=every(step))
 
 
 @kernel

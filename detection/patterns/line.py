@@ -29,13 +29,16 @@ def _rondeaux(page: Page, letters: Symbols, lines: Indices, edges: Bytes) -> Any
     ours, theirs = np.empty(QUOTED, np.uint16), np.empty(QUOTED, np.uint16)
     count = done = above = 0
     first, refrains = -1, [0][:0]
+    opened = np.full(1 << 16, -len(lines), np.int32)  # the last stanza with each initial
     for at in range(len(lines)):
         start = int64(page.initials[lines[at]])
         length = page.ends[lines[at]] - start
         is_short, above = length < SHORT * above, length
-        if not is_short:
-            continue
         goes_on = first >= 0 and at - refrains[-1] <= LONGEST_ROUND
+        may_quote = goes_on | (at - opened[letters[at]] <= LONGEST_ROUND)
+        opened[letters[at] * (edges[at] >= Edge.STANZA)] = at
+        if not is_short & may_quote:
+            continue
         for opening in range(first if goes_on else max(at - LONGEST_ROUND, done), at - 2):
             if edges[opening] < Edge.STANZA or letters[opening] != letters[at]:
                 continue

@@ -47,8 +47,10 @@ class Pattern:
     admits: Callable[[Batch, Strand, Runs], Any] = lambda batch, strand, runs: True
     ways: int = 1  # about how many strands it tries; each is another chance of an accident
     weigh: Callable[[Batch, SplitStrand], tuple[SplitStrand, Floats]] = weigh_letters
-    # Drops, to save time, the letters of a strand or its decoy that no result could have.
-    sieve: Callable[[Batch, SplitStrand], SplitStrand] = lambda batch, split: split
+    # To save time, a scan may take these in place of the strands, and unfold each of them and of
+    # their decoys into just the letters that a result could have.
+    folded: Callable[[Batch], Iterable[Strand]] | None = None
+    unfold: Callable[[Batch, SplitStrand], SplitStrand] = lambda batch, split: split
     spells_words: bool = True  # if not, `weigh` gives the whole evidence of each cell
     # Not where the shadow of a plainer acrostic would pass for a corrupt one.
     may_be_garbled: bool = True

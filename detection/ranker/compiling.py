@@ -22,7 +22,7 @@ from corpora.languages.language import Language, Rewriting
 from corpora.text.letters import without_conjuncts
 from corpora.text.scripts import CHARACTERS, POINTS
 from detection.languages.model import Model, Shares, shares
-from detection.ranker.speller import train_speller
+from detection.ranker.speller import train_speller, with_words
 from detection.ranker.trie import (
     FOREIGN,
     NO_WORD,
@@ -39,6 +39,7 @@ POWER = (0.85, 0.7)  # on the frequencies of words
 WORDS, NAMES, PHRASES = (0.45, 0.3), (0.4, 0.4), (0.15, 0.05)  # their shares
 OWN_WORDS, GREEK_WORDS = 0.3, 0.1  # their shares, where the scholar asks for them
 COMPOUNDS = 0.1  # against the listed names
+UNLISTED = 0.5  # in the lenient speller, the cost of a letter that only unlisted words have there
 RAREST_SPELLING = 1e-8
 MOST_PHRASES = 30_000
 CONSONANT_V = re.compile("v(?<![qg]v)[aeiou]")
@@ -94,13 +95,16 @@ def compile_lexicon(
     vocabulary, names = coded(model.words, spelt), coded(model.names)
     openers, closers = (coded(t) if t else vocabulary for t in (model.openers, model.closers))
     examples = np.append(vocabulary.flattened(0.3), names.flattened(0.3))
+    speller = train_speller(vocabulary.words + names.words, examples)
+    of_listed = train_speller(forms.letters, expected.shares[1, forms.words] * forms.rates)
     arrays = {
         "nodes": nodes,
         "spelling_at": spelling_at,
         "spellings": spellings,
         "symbols": _symbols(rules, codes),
         "capitals": _capitals(),
-        "speller": train_speller(vocabulary.words + names.words, examples),
+        "speller": speller,
+        "lenient_speller": np.minimum(of_listed, quantised(speller / STEPS_PER_NAT + UNLISTED)),
         "frequencies": np.array(
             [
                 _frequencies(openers if openers.words else vocabulary, slice(1), size),
@@ -131,9 +135,16 @@ def with_own_words(arrays: Arrays, rules: Language, phrases: Iterable[str]) -> A
     spellings = _price(
         nodes, spelling_at, ends, expected, forms, first=len(arrays["spellings"]), add=True
     )
-    nodes.flags.writeable = False  # like a memory-mapped trie, so that one compiled kernel serves
-    spellings = np.append(arrays["spellings"], spellings)
-    return arrays | {"nodes": nodes, "spelling_at": spelling_at, "spellings": spellings}
+    costs = nodes["last"][ends] / STEPS_PER_NAT
+    changed = {
+        "nodes": nodes,
+        "spelling_at": spelling_at,
+        "spellings": np.append(arrays["spellings"], spellings),
+        "lenient_speller": with_words(arrays["lenient_speller"], forms.letters, costs),
+    }
+    for array in changed.values():  # like memory-mapped ones, so that one compiled kernel serves
+        array.flags.writeable = False
+    return arrays | changed
 
 
 class Forms(NamedTuple):

@@ -4,6 +4,7 @@ from enum import IntEnum
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy import uint64 as u
 from numpy.typing import NDArray
 
 from acrostica.compiled import inlined, kernel
@@ -12,7 +13,7 @@ from corpora.work import Kind, Mark
 from detection.ranker.batch import Batch, Page
 from detection.ranker.runs import GARBLED, Places, Runs
 from detection.ranker.strand import Source, Strand, each_letter
-from detection.ranker.text import Bytes, Indices, Symbols, int64, read_word
+from detection.ranker.text import Bytes, Indices, Symbols, int64, is_accent, read_word
 
 ABOVE, BELOW = 5, 2  # the lines around a passage in which it may be called an acrostic
 REACH = 400  # the bytes of a paragraph that are read
@@ -75,7 +76,7 @@ def gamma_spans(batch: Batch, strand: Strand) -> tuple[Places, Places]:
         return np.empty(0, np.int64), np.empty(0, np.int64)
     cells = _Cells(strand.letters, strand.lines, strand.offsets, strand.lines)
     lengths = _opening_words(batch.page, cells, np.arange(len(strand)))
-    starts = np.flatnonzero(lengths)
+    starts = np.flatnonzero(lengths > 0)
     return starts, starts + lengths[starts]
 
 
@@ -108,13 +109,22 @@ def _opening_words(page: Page, cells: _Cells, starts: Places) -> Bytes:
     text, symbols, letters = page.text, page.symbols, cells.letters
     for index, start in enumerate(starts):
         if start + SHORTEST_ECHO <= len(letters):
-            at = int64(cells.offsets[start])
-            second = symbols[point_at(text, point_at(text, at)[1])[0]]
-            if second == letters[start + 1] or second == 0:  # which may be an accent
+            at = int64(cells.offsets[u(start)])
+            second, after = point_at(text, point_at(text, at)[1])
+            third = point_at(text, after)[0]
+            # One test, which seldom passes, is much quicker than two that often do.
+            same = symbols[u(second)] == letters[u(start + 1)]
+            same &= (symbols[u(third)] == letters[u(start + 2)]) | _is_mark(symbols, third)
+            if same | _is_mark(symbols, second):
                 length = read_word(text, symbols, at, word)[0]
                 if length >= SHORTEST_ECHO and _alike(word, letters, start, length) == length:
                     lengths[index] = length
     return lengths
+
+
+@inlined
+def _is_mark(symbols: Symbols, point: int) -> bool:
+    return is_accent(point) & (symbols[u(point)] == 0)
 
 
 @inlined

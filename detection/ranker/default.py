@@ -32,7 +32,8 @@ from detection.ranker.priors import (
     load_priors,
     second_look,
 )
-from detection.ranker.runs import NEVER, Odds, Places, Runs, Vocabulary, Weighed, best_runs
+from detection.ranker.runs import NEVER, Odds, Places, Runs, Vocabulary, Weighed, best_runs, whole
+from detection.ranker.skimming import skim
 from detection.ranker.strand import PLAIN_EDGE, SHORTEST, Edge, each_letter
 from detection.ranker.text import Bytes
 from detection.ranker.trie import FOREIGN, NO_WORD, NODE
@@ -138,10 +139,14 @@ class DefaultMethod:
 
     def find(self, pattern: Pattern, split: SplitStrand, floor: float) -> StrandRuns:
         """The first pass: whatever an echo or a second look could lift to the floor."""
-        found = self.prepare(pattern, pattern.sieve(self.batch, split))
+        found = self.prepare(pattern, split)
         least = floor - self.prior(pattern) - max(SECOND_CHANCE, self._cue_worth[Cue.ECHO])
-        words = self.vocabulary(pattern)
-        runs = best_runs(found.weighed, found.split.bounds, words, found.odds, least)
+        weighed, bounds, odds = found.weighed, found.split.bounds, found.odds
+        if pattern.spells_words:
+            passages = skim(weighed, bounds, self.batch.lexicon.lenient_speller, odds, least)
+        else:
+            passages = whole(bounds)
+        runs = best_runs(weighed, passages, self.vocabulary(pattern), odds, least)
         return replace(found, runs=runs).only(runs.stops - runs.starts >= SHORTEST)
 
     def company(self, found: StrandRuns) -> Company:

@@ -16,8 +16,8 @@ DUST, DUST_SHARE, DUSTY = 2.5, 1 / 8, 4e6  # see `decoy_bands`
 
 def lowest_score(size: int) -> float:
     """Spares a large scan the dust, and still leaves it a few thousand results."""
-    steps = math.floor(math.log2(size / (32 << 20)) / 2)  # each of four times the size
-    return min(max(LOWEST_LISTED, -5.0 + steps * math.log(4)), HIGHEST_FLOOR)
+    doublings = math.floor(math.log2(size / (32 << 20)))
+    return min(max(LOWEST_LISTED, -4.5 + doublings), HIGHEST_FLOOR)
 
 
 def decoy_rounds(size: float) -> float:

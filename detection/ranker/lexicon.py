@@ -53,6 +53,11 @@ class Lexicon:
         return self.arrays["speller"]
 
     @property
+    def lenient_speller(self) -> NDArray[np.uint8]:
+        """For skimming: it knows the listed words and their older spellings too."""
+        return self.arrays["lenient_speller"]
+
+    @property
     def frequencies(self) -> NDArray[np.float32]:
         """Of each symbol, in a row for each strand.Source."""
         return self.arrays["frequencies"]

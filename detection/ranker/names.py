@@ -4,6 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from numpy import uint8
+from numpy import uint64 as u
 from numpy.typing import NDArray
 
 from acrostica.compiled import inlined, kernel
@@ -33,7 +34,7 @@ _APOSTROPHE_END = "’".encode()[-1]
 # Cyrillic; and of Greek and Cyrillic, which put their capitals before a certain second byte.
 _ACCENTED, _BREATHED, _RARER, _GREEK, _CYRILLIC = (c.encode()[0] for c in "ÀἈҐΑА")
 _FIRST_SMALL = "а".encode()[1]
-_SLOTS = 1 << 16
+_SLOT_BITS, _KEY_BITS = 16, 20
 
 
 class Names(NamedTuple):
@@ -47,11 +48,15 @@ class Names(NamedTuple):
 class Mentions(NamedTuple):
     """Capitalised words, and all the words of headings, titles and speakers."""
 
-    keys: NDArray[np.uint32]  # of their first letters
+    stems: NDArray[np.int64]  # their first letters
     offsets: Indices
     lines: Indices  # -1 in a title
     first: NDArray[np.int64]  # of each work
     weight_before: Indices  # each line
+    # A hash table by work and stem: a bit for each key; a slot's first mention; each one's next.
+    present: Bytes
+    slots: Indices
+    later: Indices
 
 
 @kernel
@@ -70,12 +75,15 @@ def match_names(batch: Batch, split: SplitStrand, found: Mentions) -> Names:
 
 
 @inlined
-def _key(letters: Symbols, at: int) -> int:
-    """A hash of the STEM letters from `at` on."""
-    mixed = 0
-    for place in range(STEM):
-        mixed = mixed * 67 + int64(letters[at + place])
-    return (mixed & 0x7FFFFFFF) * 0x9E3779B1 >> 12 & 0xFFFFFFFF
+def _pushed(stem: int, letter: Any) -> Any:
+    """The last STEM letters as one number."""
+    return (stem & (1 << 15 * (STEM - 1)) - 1) << 15 | int64(letter)
+
+
+@inlined
+def _key(stem: int, work: int) -> Any:
+    mixed = np.multiply(u(stem ^ work << 7), u(0x9E3779B97F4A7C15))  # the ufunc wraps in silence
+    return int64(mixed >> u(64 - _KEY_BITS))
 
 
 @kernel
@@ -84,7 +92,7 @@ def _mentions(
 ) -> Any:
     text, symbols, starts, ends, kinds, first_lines = page
     room = len(text) // 2 + len(starts) + 1
-    keys, offsets = np.empty(room, np.uint32), np.empty(room, np.int32)
+    stems, offsets = np.empty(room, np.int64), np.empty(room, np.int32)
     lines, first = np.empty(room, np.int32), np.zeros(len(first_lines), np.int64)
     weight_before = np.zeros(len(starts) + 1, np.int32)
     word = np.empty(STEM, np.uint16)
@@ -111,7 +119,9 @@ def _mentions(
                 if every_word and 0 < length < STEM:
                     known = read_phrase(text, symbols, at, word)[0] == STEM
                 if known and (every_word or _within_sentence(text, at)):
-                    keys[count], offsets[count] = _key(word, 0), at
+                    stems[count], offsets[count] = 0, at
+                    for letter in word:
+                        stems[count] = _pushed(stems[count], letter)
                     lines[count] = -1 if title else line
                     count += 1
                 at = after if length else point_at(text, at)[1]
@@ -119,7 +129,23 @@ def _mentions(
                 weight = HEADING if kinds[line] == Kind.HEADING else 1
                 weight_before[line + 1] = weight_before[line] + weight * (count - before)
         first[work + 1] = count
-    return keys[:count], offsets[:count], lines[:count], first, weight_before
+    present, later = np.zeros(1 << _KEY_BITS - 3, np.uint8), np.empty(count, np.int32)
+    slots = np.full(1 << _SLOT_BITS, -1, np.int32)
+    for work in range(len(first) - 2, -1, -1):
+        for mention in range(first[work + 1] - 1, first[work] - 1, -1):
+            key = _key(stems[mention], work)
+            present[key >> 3] |= 1 << (key & 7)
+            later[mention], slots[key % len(slots)] = slots[key % len(slots)], mention
+    return (
+        stems[:count],
+        offsets[:count],
+        lines[:count],
+        first,
+        weight_before,
+        present,
+        slots,
+        later,
+    )
 
 
 def _may_be_names(text: Bytes) -> NDArray[np.uint64]:
@@ -172,29 +198,25 @@ def _within_sentence(text: Bytes, at: int) -> bool:
 def _match(page: Page, found: Mentions, letters: Symbols, lines: Indices, parts: Any) -> Names:
     bounds, works = parts
     lengths, shares, spaces = names = no_names(len(letters))
-    # The letters of a part by the hash of their stems: the last with each, then those before it.
-    latest, earlier = np.full(_SLOTS, -1, np.int32), np.empty(len(letters), np.int32)
-    stems, word = np.empty(len(letters), np.uint32), np.empty(LONGEST, np.uint16)
+    word = np.empty(LONGEST, np.uint16)
     for part in range(len(works)):
-        low, high, work = bounds[part], bounds[part + 1], works[part]
-        if high - low < STEM:
-            continue
-        for at in range(low, high - STEM + 1):
-            stems[at] = key = _key(letters, at)
-            earlier[at], latest[key & (_SLOTS - 1)] = latest[key & (_SLOTS - 1)], at
-        for mention in range(found.first[work], found.first[work + 1]):
-            key, line = found.keys[mention], found.lines[mention]
-            at, size, ends = int64(latest[key & (_SLOTS - 1)]), 0, 0
-            while at >= low:
-                if stems[at] == key:
-                    if not size:
-                        size, ends = _spell(page, int64(found.offsets[mention]), line, word)
+        low, high, work, stem = bounds[part], bounds[part + 1], works[part], 0
+        for last in range(low, high):
+            stem = _pushed(stem, letters[u(last)])
+            key, at = _key(stem, work), last + 1 - STEM
+            if not found.present[u(key >> 3)] >> (key & 7) & 1 or at < low:
+                continue
+            mention = found.slots[key % len(found.slots)]
+            while 0 <= mention < found.first[work + 1]:
+                if found.stems[mention] == stem and mention >= found.first[work]:
+                    line = found.lines[mention]
+                    size, ends = _spell(page, int64(found.offsets[mention]), line, word)
                     length, fit, parted = _fit(letters[at:high], word[:size], ends)
                     if length >= max(STEM, lengths[at]):
                         share = _share(page, found, work, line, (lines[at], lines[at + length - 1]))
                         shares[at] = float(shares[at]) * (length == lengths[at]) + share * fit
                         lengths[at], spaces[at] = length, parted
-                at = int64(earlier[at])
+                mention = found.later[mention]
     return names
 
 

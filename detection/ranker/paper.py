@@ -11,7 +11,7 @@ from detection.ranker.batch import Batch
 from detection.ranker.default import StrandRuns
 from detection.ranker.names import no_names
 from detection.ranker.priors import FOR_PAPER
-from detection.ranker.runs import Runs, Vocabulary, Weighed, best_runs
+from detection.ranker.runs import Runs, Vocabulary, Weighed, best_runs, whole
 from detection.ranker.strand import PLAIN_EDGE, SHORTEST, Source, places_within
 from detection.ranker.surprise import TRUST
 from detection.ranker.text import Symbols
@@ -47,7 +47,7 @@ class PaperMethod:
         worth = self.surprise[strand.source, strand.letters]
         weighed = Weighed(letters.astype(np.uint16), worth, strand.edges, *names)
         pieces = Vocabulary(lexicon.nodes, lexicon.speller, 0)
-        runs = best_runs(weighed, split.bounds, pieces, FOR_PAPER, floor)
+        runs = best_runs(weighed, whole(split.bounds), pieces, FOR_PAPER, floor)
         for run in np.flatnonzero(runs.stops - runs.starts > LONGEST_RUN).tolist():
             _cap(weighed, pieces, runs, run)
         long = runs.stops - runs.starts >= SHORTEST
@@ -67,7 +67,9 @@ def _cap(strand: Weighed, pieces: Vocabulary, runs: Runs, run: int) -> None:
     at = (firsts[:, None] + np.arange(LONGEST_RUN)).ravel()
     stretches = strand.picked(at)
     stretches.edges[:] &= PLAIN_EDGE
-    capped = best_runs(stretches, np.arange(0, len(at) + 1, LONGEST_RUN), pieces, FOR_PAPER, -99.0)
+    capped = best_runs(
+        stretches, whole(np.arange(0, len(at) + 1, LONGEST_RUN)), pieces, FOR_PAPER, -99.0
+    )
     best = capped.scores.argmax()
     start, stop = capped.starts[best], capped.stops[best]
     runs.starts[run], runs.stops[run] = at[start], at[stop - 1] + 1

@@ -44,7 +44,6 @@ FAULT = -4.5  # about one line in a hundred is miscopied, lost or added
 GARBLE = -3.5  # a stretch too corrupt or too strange to be read as words
 SHORTEST_GARBLE = 4  # in the first pass; the second look allows a single stray letter
 OTHER_ENDING = -1.5  # on a listed word, which only the second look allows
-HOPELESS = -15.0  # the first pass leaves a diagonal or the like that has begun this badly
 LARGEST_MENDED = 64  # symbols; among ideographs, a wrong one could stand for too many
 WRAPPED = -0.5  # for each line of prose whose beginning the printer chose
 REFRAIN = 0.5  # the part of its surprise that the letter of a repeated line keeps
@@ -129,7 +128,6 @@ class Priors:
             GARBLE if mended and garbled else NEVER,
             FIRST_STANDING,
             SHORTEST_GARBLE,
-            hopeless=HOPELESS,
         )
 
     def to_json(self) -> str:
@@ -143,7 +141,7 @@ class Priors:
 def second_look(odds: Odds) -> Odds:
     """It can afford to read more freely than the first pass."""
     ending = OTHER_ENDING if odds.unknown_word > NEVER else NEVER
-    return odds._replace(shortest_garble=1, other_ending=ending, hopeless=NEVER / 2)
+    return odds._replace(shortest_garble=1, other_ending=ending)
 
 
 def own_path() -> Path:

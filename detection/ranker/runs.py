@@ -51,7 +51,6 @@ class Odds(NamedTuple):
     standing: float  # a run that scores this much is not merely a part of its neighbour
     shortest_garble: int
     other_ending: float = NEVER  # of a listed word, beside the cost of the ending's letters
-    hopeless: float = NEVER / 2  # where no run may open, one that has sunk so far is given up
 
 
 class Vocabulary(NamedTuple):
@@ -138,7 +137,7 @@ def _offer(place: Any, inner: float, last: float, length: int, kind: int) -> Non
 
 
 @inlined
-def _pushed(gram: Any, letter: Any) -> Any:
+def pushed(gram: Any, letter: Any) -> Any:
     return (gram << BITS | min(int64(letter), ONE)) & FOUR
 
 
@@ -148,27 +147,36 @@ def _end_cost(speller: Bytes, gram: int) -> float:
 
 
 @kernel
-def stretch(strand: Weighed, low: int, high: int) -> Weighed:
+def stretch(strand: Weighed, low: int, high: int, end: int = 0) -> Weighed:
+    """Its edges go on to `end`, where its part does."""
     letters, worth, edges, lengths, shares, spaces = strand
-    at = slice(low, high)
-    return Weighed(letters[at], worth[at], edges[at], lengths[at], shares[at], spaces[at])
+    at, edges = slice(low, high), edges[low : max(high, end)]
+    return Weighed(letters[at], worth[at], edges, lengths[at], shares[at], spaces[at])
+
+
+def whole(bounds: Places) -> Places:
+    """Each part of a strand as one passage."""
+    return np.column_stack((bounds[:-1], bounds[1:], bounds[1:]))
 
 
 @kernel
 def best_runs(
-    strand: Weighed, bounds: Places, vocabulary: Vocabulary, odds: Odds, floor: float
+    strand: Weighed, passages: Places, vocabulary: Vocabulary, odds: Odds, floor: float
 ) -> Runs:
-    """Runs that do not overlap and score at least `floor`, in no order."""
+    """Runs that do not overlap and score at least `floor`, in no order.
+
+    A row of `passages` has the start and stop of one, and the end of the part that it lies in.
+    """
     size, longest = len(strand.letters), 0
-    for part in range(len(bounds) - 1):
-        longest = max(longest, bounds[part + 1] - bounds[part])
+    for index in range(len(passages)):
+        longest = max(longest, passages[index, 1] - passages[index, 0])
     table, taken = np.empty(longest + 1, PLACE), np.zeros(size, np.bool_)
     words, faults = np.zeros(size, np.int32), np.zeros(size, np.uint8)
     starts, stops, scores = np.empty(size, np.int64), np.empty(size, np.int64), np.empty(size)
     count = 0
-    for part in range(len(bounds) - 1):
-        low, high = bounds[part], bounds[part + 1]
-        read(stretch(strand, low, high), vocabulary, odds, table, False)
+    for index in range(len(passages)):
+        low, high, end = passages[index, 0], passages[index, 1], passages[index, 2]
+        read(stretch(strand, low, high, end), vocabulary, odds, table, False)
         for _, stop in _endings(table, high - low, floor):
             place = table[stop]
             start, free = table[stop - length_of(place["last"])]["begins"], True
@@ -247,12 +255,12 @@ def _node(
 
 @inlined
 def _lay_out(strand: Weighed, odds: Odds, table: NDArray[Any], from_first: bool) -> None:
-    layout, edges, length = odds.layout, strand.edges, len(strand.edges)
+    layout, edges, length = odds.layout, strand.edges, len(strand.letters)
     before = NEVER
     for at in range(length + 1):
         place = table[u(at)]
-        edge = edges[u(at)] if at < length else Edge.START.value
-        following = edges[u(at + 1)] if at + 1 < length else Edge.START.value
+        edge = edges[u(at)] if at < len(edges) else Edge.START.value
+        following = edges[u(at + 1)] if at + 1 < len(edges) else Edge.START.value
         near = odds.one_off if edge <= Edge.SENTENCE else NEVER
         place["opening"] = max(layout[OPENING, u(edge)], before + near)
         place["closing"] = max(layout[CLOSING, u(edge)], layout[CLOSING, u(following)] + near)
@@ -279,8 +287,7 @@ def read(
     banked = wordless = 0.0
     # Mending is dear, so it is tried only where the layout or the words so far promise a word.
     mend_from = odds.layout[OPENING, Edge.STANZA.value] - 0.1 if odds.fault > NEVER else -NEVER
-    at = -1
-    while (at := at + 1) <= length:
+    for at in range(length + 1):
         place = table[u(at)]
         ended = spelt4 - _end_cost(speller, gram)
         _offer(place, ended - INNER_SPELT, ended, spelt_length, -SPELT)
@@ -300,15 +307,8 @@ def read(
         place["begins"] = begun if going_on > fresh else at
         promise = max(fresh, going_on) - banked
         score = max(fresh, going_on) - crossing  # which the letter's gain holds
-        if promise < odds.hopeless:
-            lowest = banked + odds.hopeless
-            if max(garbled, spelt1, spelt2, spelt3, spelt4) < lowest:
-                at = _pass_over(table, at, length, lowest)
-                spelt1 = spelt2 = spelt3 = spelt4 = garbled = NEVER
-                gram = _gram(letters, 0, at + 1)
-                continue
 
-        gram = _pushed(gram, letter)
+        gram = pushed(gram, letter)
         gain = gain if letter < CLASSES else crossing  # the speller knows nothing of rare letters
         longer = spelt4 > spelt3 and spelt_length < LONGEST_WORD
         spelt_length = spelt_length + 1 if longer else SHORTEST_SPELT
@@ -330,10 +330,10 @@ def read(
             for within in range(at, at + stem):
                 named += table[within]["gain"]
             # A name that is cut short has paid for another ending already.
-            whole = int64(strand.name_spaces[at]) >> stem & 1
-            ended = named - (0.0 if whole else _end_cost(speller, _gram(letters, at, at + stem)))
+            entire = int64(strand.name_spaces[at]) >> stem & 1
+            ended = named - (0.0 if entire else _end_cost(speller, _gram(letters, at, at + stem)))
             _offer(table[at + stem], ended - INNER_NAMED, ended, stem, -NAMED)
-            _inflect(letters, speller, table, (at, at + stem), named - OTHER_ENDING * whole, NAMED)
+            _inflect(letters, speller, table, (at, at + stem), named - OTHER_ENDING * entire, NAMED)
 
         stop, base, reached = at, nodes[0]["base"], score
         while stop < length:
@@ -356,18 +356,6 @@ def read(
 
 
 @inlined
-def _pass_over(table: NDArray[Any], at: int, length: int, lowest: float) -> int:
-    """The last place before a run may open, or a word ends that scores more than `lowest`."""
-    while at + 1 < length:
-        ahead = table[u(at + 1)]
-        if ahead["opening"] > NEVER / 2 or score_of(ahead["last"]) >= lowest:
-            break
-        at += 1
-        ahead["banked"], ahead["last"] = table[u(at - 1)]["banked"], NOTHING
-    return at
-
-
-@inlined
 def _garbled(speller: Bytes, gram: int, worth: float) -> float:
     lead = SIGNAL - NOISE + worth - STEP * speller[u(RUNNING + (gram & THREE))]
     # Within 0.06 of log(1 + e^lead), at a fraction of the cost.
@@ -380,7 +368,7 @@ def _wordlike(strand: Weighed, speller: Bytes, start: int) -> float:
     """The best worth, as a garbled stretch, of the next six to eight letters."""
     best, worth, gram = NEVER, 0.0, 0
     for at in range(start, min(start + SHORTEST_MENDED + 2, len(strand.letters))):
-        gram = _pushed(gram, strand.letters[u(at)])
+        gram = pushed(gram, strand.letters[u(at)])
         worth += _garbled(speller, gram, float64(strand.worth[u(at)]))
         best = max(best, worth if at - start >= SHORTEST_MENDED - 1 else NEVER)
     return best
@@ -390,7 +378,7 @@ def _wordlike(strand: Weighed, speller: Bytes, start: int) -> float:
 def _gram(letters: Symbols, start: int, stop: int) -> int:
     gram = 0
     for at in range(max(start, stop - 4), stop):
-        gram = _pushed(gram, letters[at])
+        gram = pushed(gram, letters[at])
     return gram
 
 
@@ -407,7 +395,7 @@ def _inflect(
     start, stop = stem
     gram, inner = _gram(letters, start, stop), INNER_NAMED if kind == NAMED else INNER_SPELT
     for at in range(stop, min(stop + LONGEST_ENDING, len(letters))):
-        gram = _pushed(gram, letters[at])
+        gram = pushed(gram, letters[at])
         score += table[at]["gain"] - STEP * speller[gram]
         ended = score - _end_cost(speller, gram)
         _offer(table[at + 1], ended - inner, ended, at + 1 - start, -kind)

@@ -19,11 +19,7 @@ def train_speller(words: list[str], weights: NDArray[Any]) -> NDArray[np.uint8]:
 
     Then the cost of a class after two others, where words run on without spaces.
     """
-    padded = "".join(f"\0\0\0{word}\0" for word in words).encode("utf-16-le")
-    classes = np.minimum(np.frombuffer(padded, np.uint16), CLASSES - 1).astype(np.int64)
-    grams = classes[:-3] << 15 | classes[1:-2] << 10 | classes[2:-1] << 5 | classes[3:]
-    each = np.repeat(weights / weights.sum() * EVIDENCE, [len(word) + 4 for word in words])[3:]
-    each[(grams & 1023) == 0] = 0  # the padding between words
+    grams, each = _grams(words, weights / weights.sum() * EVIDENCE)
     counts = np.bincount(grams, each, CLASSES**4).reshape((CLASSES,) * 4)
     chance = np.full(CLASSES, 1 / CLASSES)
     for dropped in (3, 2, 1, 0):
@@ -31,6 +27,23 @@ def train_speller(words: list[str], weights: NDArray[Any]) -> NDArray[np.uint8]:
         novelty = np.minimum(seen, 1).sum(axis=-1, keepdims=True) + 1
         chance = (seen + novelty * chance) / (seen.sum(axis=-1, keepdims=True) + novelty)
     return quantised(-np.log(np.append(chance, _running(counts))))
+
+
+def with_words(speller: NDArray[np.uint8], words: list[str], costs: NDArray[Any]) -> NDArray[Any]:
+    """A copy in which the letters of these words add up to no more than their costs."""
+    grams, each = _grams(words, costs / [len(word) + 1 for word in words])
+    speller = speller.copy()
+    np.minimum.at(speller, grams, quantised(each))
+    return speller
+
+
+def _grams(words: list[str], values: NDArray[Any]) -> tuple[NDArray[Any], NDArray[Any]]:
+    """The index of each letter and end of the words, and its word's value."""
+    padded = "".join(f"\0\0\0{word}\0" for word in words).encode("utf-16-le")
+    classes = np.minimum(np.frombuffer(padded, np.uint16), CLASSES - 1).astype(np.int64)
+    grams = classes[:-3] << 15 | classes[1:-2] << 10 | classes[2:-1] << 5 | classes[3:]
+    within = grams & 1023 > 0  # not the padding between words
+    return grams[within], np.repeat(values, [len(word) + 4 for word in words])[3:][within]
 
 
 def _running(counts: NDArray[Any]) -> NDArray[Any]:

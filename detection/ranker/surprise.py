@@ -1,13 +1,16 @@
 """How unlikely each letter of a strand is, if the poet gave no thought to it."""
 
+from functools import cache
 from typing import Any
 
 import numpy as np
+from numpy import uint64 as u
 from numpy.typing import NDArray
 
 from acrostica.compiled import kernel
-from detection.ranker.text import Symbols
+from detection.ranker.text import Symbols, int64
 
+Floats = NDArray[np.float32]
 NEARBY = 150  # letters on either side
 # How many letters' worth of trust the language gets against the work, and the work against the
 # neighbourhood.
@@ -19,60 +22,68 @@ COPYING = np.array(
     np.float32,
 )
 RHYMING = np.maximum(COPYING, np.array([[0.25], [0.2], [0.05], [0.0]], np.float32))
+# For each lag, in two bits, how many letters running have copied; then in one, whether this does.
+HABIT = np.dtype([("copied", "f4"), ("free", "f4"), ("next", "i8")])
 
 
 def surprise(
-    letters: Any,
-    bounds: NDArray[np.int64],
-    frequencies: NDArray[np.float32],
-    copying: NDArray[np.float32] = COPYING,
-) -> NDArray[np.float32]:
+    letters: Any, bounds: NDArray[np.int64], frequencies: Floats, *, rhyming: bool = False
+) -> Floats:
     """Minus the log of each letter's chance. `bounds` part the works, which stand alone."""
-    chances = _chances(letters, bounds, frequencies, copying)
+    chances = _chances(letters, bounds, frequencies, _habits(rhyming))
     return np.negative(np.log(chances, out=chances), out=chances)
+
+
+@cache
+def _habits(rhyming: bool) -> NDArray[Any]:
+    """A letter's chance is `copied`, and `free` times its usual one."""
+    habits, states = np.zeros(1 << 12, HABIT), np.arange(1 << 12)
+    habits["free"] = 1
+    # Each earlier letter in turn may be copied; failing that, the next is tried.
+    for lag, chances in reversed(list(enumerate(RHYMING if rhyming else COPYING))):
+        running, same = states >> 4 + 2 * lag & 3, states >> lag & 1
+        habits["copied"] = chances[running] * same + (1 - chances[running]) * habits["copied"]
+        habits["free"] *= 1 - chances[running]
+        habits["next"] |= np.minimum(running + 1, 3) * same << 4 + 2 * lag
+    return habits
 
 
 @kernel
 def _chances(
-    letters: Symbols,
-    bounds: NDArray[np.int64],
-    frequencies: NDArray[np.float32],
-    copying: NDArray[np.float32],
-) -> NDArray[np.float32]:
+    letters: Symbols, bounds: NDArray[np.int64], frequencies: Floats, habits: NDArray[Any]
+) -> Floats:
     chances = np.empty(len(letters), np.float32)
     in_work, nearby = np.zeros(len(frequencies), np.int32), np.zeros(len(frequencies), np.int32)
     for work in range(len(bounds) - 1):
         low, high = bounds[work], bounds[work + 1]
         for at in range(low, high):
-            in_work[letters[at]] += 1
+            in_work[u(letters[u(at)])] += 1
         for at in range(low, min(low + NEARBY, high)):
-            nearby[letters[at]] += 1
-        per_letter = 1 / (high - low - 1 + TRUST)
+            nearby[u(letters[u(at)])] += 1
+        per_letter, others = TRUST / (high - low - 1 + TRUST), min(NEARBY, high - low) - 1 + TRUST
         back1 = back2 = back3 = back4 = -1
-        run1 = run2 = run3 = run4 = 0
+        state = 0
         for at in range(low, high):
             if at + NEARBY < high:
-                nearby[letters[at + NEARBY]] += 1
+                nearby[u(letters[u(at + NEARBY)])] += 1
+                others += 1
             if at - NEARBY > low:
-                nearby[letters[at - NEARBY - 1]] -= 1
-            letter = int(letters[at])
-            others = min(at + NEARBY, high - 1) - max(at - NEARBY, low)
+                nearby[u(letters[u(at - NEARBY - 1)])] -= 1
+                others -= 1
+            letter = int64(letters[u(at)])
             # A letter is no witness to its own frequency.
-            usual = (in_work[letter] - 1 + TRUST * frequencies[letter]) * per_letter
-            usual = (nearby[letter] - 1 + TRUST * usual) / (others + TRUST)
-            copy1, copy2 = copying[0, run1], copying[1, run2]
-            copy3, copy4 = copying[2, run3], copying[3, run4]
-            same1, same2 = letter == back1, letter == back2
-            same3, same4 = letter == back3, letter == back4
-            # Each earlier letter in turn may be copied; failing that, the next is tried.
-            chance = copy4 * same4 + (1 - copy4) * usual
-            chance = copy3 * same3 + (1 - copy3) * chance
-            chance = copy2 * same2 + (1 - copy2) * chance
+            usual = (in_work[u(letter)] - 1 + TRUST * frequencies[u(letter)]) * per_letter
+            usual = (nearby[u(letter)] - 1 + usual) / others
+            state |= int(letter == back1) | int(letter == back2) << 1
+            state |= int(letter == back3) << 2 | int(letter == back4) << 3
+            habit = habits[u(state)]
             # Breaking off a long repetition is no evidence.
-            chances[at] = max(copy1 * same1 + (1 - copy1) * chance, 0.7 * usual)
-            run1, run2 = min(run1 + 1, 3) * same1, min(run2 + 1, 3) * same2
-            run3, run4 = min(run3 + 1, 3) * same3, min(run4 + 1, 3) * same4
+            chances[u(at)] = max(habit["copied"] + habit["free"] * usual, 0.7 * usual)
+            state = habit["next"]
             back1, back2, back3, back4 = letter, back1, back2, back3
-        for at in range(low, high):
-            in_work[letters[at]] = nearby[letters[at]] = 0
+        if high - low > len(frequencies):
+            in_work[:], nearby[:] = 0, 0
+        else:
+            for at in range(low, high):
+                in_work[letters[at]] = nearby[letters[at]] = 0
     return chances

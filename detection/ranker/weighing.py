@@ -12,7 +12,7 @@ from detection.ranker.decoys import Pool, shuffle
 from detection.ranker.priors import REFRAIN
 from detection.ranker.runs import Floats, Places
 from detection.ranker.strand import Source, Strand
-from detection.ranker.surprise import COPYING, RHYMING, surprise
+from detection.ranker.surprise import surprise
 from detection.ranker.trie import FOREIGN
 
 
@@ -92,8 +92,7 @@ def weigh_letters(batch: Batch, split: SplitStrand) -> tuple[SplitStrand, Floats
     strand, frequencies = split.strand, batch.lexicon.frequencies
 
     def of(source: int, letters: Any, bounds: Any) -> Floats:
-        copying = RHYMING if source == Source.FINAL else COPYING
-        return surprise(letters, bounds, frequencies[source], copying)
+        return surprise(letters, bounds, frequencies[source], rhyming=source == Source.FINAL)
 
     if isinstance(strand.source, Source):
         worth = of(strand.source, strand.letters, split.bounds)

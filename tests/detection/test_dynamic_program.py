@@ -15,7 +15,7 @@ from detection.ranker.extents import SPAN, choose, read_spans
 from detection.ranker.lexicon import load_lexicon
 from detection.ranker.runs import NEVER, PLACE, Vocabulary, Weighed
 from detection.ranker.speller import RUNNING
-from detection.ranker.strand import NO_OPENING, Edge
+from detection.ranker.strand import Edge
 from detection.ranker.trie import build_trie
 
 COSTS = {"a": 3, "the": 3.5, "rose": 6, "mary": 5, "garden": 7, "margaret": 6.5, "remember": 8}
@@ -177,7 +177,9 @@ def test_each_reading_is_the_best_of_every_kind_of_word(odds, from_first, text, 
 @given(text=texts, rng=st.randoms(use_true_random=True))
 def test_runs_never_overlap_and_make_up_the_best_reading_of_the_strand(text, rng):
     strand = weighed(text, rng)
-    found = runs.best_runs(strand, np.array([0, len(text)]), vocabulary(), FIRST_PASS, -20.0)
+    found = runs.best_runs(
+        strand, runs.whole(np.array([0, len(text)])), vocabulary(), FIRST_PASS, -20.0
+    )
     spans = sorted(zip(found.starts.tolist(), found.stops.tolist(), strict=True))
     assert all(one[1] <= other[0] for one, other in pairwise(spans))
     assert all(found.words[start] for start, _ in spans)
@@ -215,15 +217,11 @@ def test_the_chosen_spans_are_the_best_row_of_all(scored):
     assert (scores[chosen] - 1).sum() == pytest.approx(best)
 
 
-def test_passing_over_hopeless_diagonals_loses_no_run_beside_them():
-    rows = "q" * 20, "remembermargaretqqqq", "zq" * 10, "qmargaretrememberqqq", "q" * 20
-    strand = weighed("".join(rows), random.Random(0), names=False)
-    strand.edges[:], strand.worth[:] = Edge.RUN_ON | NO_OPENING, 4
-    strand.edges[::20] = Edge.RUN_ON
-    bounds = np.array([0, 100])
-    quick, thorough = (
-        runs.best_runs(strand, bounds, vocabulary(), FIRST_PASS._replace(hopeless=lowest), 0.0)
-        for lowest in (priors.HOPELESS, -1e9)
+def test_a_passage_does_not_end_its_poem():
+    strand = weighed("margaretqqqq", random.Random(0), names=False)
+    strand.edges[1:], strand.worth[:] = Edge.RUN_ON, 4
+    closed, going_on = (
+        runs.best_runs(strand, np.array([[0, 8, end]]), vocabulary(), FIRST_PASS, 0.0).scores
+        for end in (8, 12)
     )
-    assert sorted(quick.starts) == [20, 60]
-    assert all(map(np.array_equal, quick, thorough))
+    assert going_on - closed == pytest.approx([FIRST_PASS.layout[runs.CLOSING, Edge.RUN_ON]])
