@@ -85,6 +85,7 @@ class Host:
     folder: Path
     cluster: Cluster
     started: list[subprocess.Popen]
+    spent: float = 0.0  # CPU seconds of the commands that have ended
 
     @property
     def environment(self) -> dict[str, str]:
@@ -113,6 +114,7 @@ class Host:
         self.started.remove(process)
         if status:
             raise SystemExit(self.output())
+        self.spent += usage.ru_utime + usage.ru_stime
         cpu = self.cpu() - cpu + usage.ru_utime + usage.ru_stime
         return Cost(seconds, cpu, usage.ru_maxrss / 1024)
 
@@ -153,6 +155,12 @@ class Host:
         with psycopg.connect(self.cluster.url) as connection:
             cursor = connection.execute(query, parameters or None)
             return cursor.fetchall() if cursor.description else []
+
+    def await_jobs(self) -> None:
+        with psycopg.connect(self.cluster.url, autocommit=True) as connection:
+            waiting = "SELECT FROM procrastinate_jobs WHERE status IN ('todo', 'doing')"
+            while connection.execute(waiting).rowcount:
+                time.sleep(0.05)
 
     def await_workers(self, count: int) -> None:
         while self.sql("SELECT count(*) FROM procrastinate_workers")[0][0] < count:

@@ -98,3 +98,45 @@ def pdf(*pages, trailer="", mode=0):
         objects.append(f"<</Length {len(drawn)}>>stream\n{drawn}endstream")
     body = "".join(f"{number} 0 obj\n{one}\nendobj\n" for number, one in enumerate(objects, 1))
     return f"%PDF-1.4\n{body}trailer<</Root 1 0 R{trailer}>>\n%%EOF\n".encode()
+
+
+def alto(rows):
+    def block(kind, texts, top):
+        drawn = "".join(
+            f'<TextLine HPOS="100" VPOS="{top + 40 * n}" WIDTH="600" HEIGHT="30">'
+            + "<SP/>".join(f'<String CONTENT="{word}"/>' for word in text.split())
+            + "</TextLine>"
+            for n, text in enumerate(texts)
+        )
+        return f'<TextBlock TAGREFS="{kind}">{drawn}</TextBlock>'
+
+    tags = '<Tags><OtherTag ID="a" LABEL="MarginTextZone"/></Tags>'
+    blocks = block("a", [f"Gloss on {rows[0]}"], 100) + block("", rows, 100)
+    return f"<alto>{tags}<Layout><Page><PrintSpace>{blocks}</PrintSpace></Page></Layout></alto>"
+
+
+def page_xml(rows):
+    def region(key, kind, texts, top):
+        drawn = "".join(
+            f'<TextLine><Coords points="100,{top + 40 * n} 700,{top + 40 * n + 30}"/>'
+            f"<TextEquiv><Unicode>{text}</Unicode></TextEquiv></TextLine>"
+            for n, text in enumerate(texts)
+        )
+        return f'<TextRegion id="{key}" type="{kind}">{drawn}</TextRegion>'
+
+    order = '<RegionRefIndexed index="1" regionRef="a"/><RegionRefIndexed index="0" regionRef="b"/>'
+    regions = region("a", "", rows[2:], 180) + region("b", "", rows[:2], 100)
+    return (
+        f"<PcGts><Page><ReadingOrder><OrderedGroup>{order}</OrderedGroup></ReadingOrder>"
+        f"{regions}{region('c', 'catch-word', [rows[0][:3]], 260)}</Page></PcGts>"
+    )
+
+
+def hocr(rows):
+    drawn = "".join(
+        f"<span class='ocr_line' title='bbox 100 {100 + 40 * n} 700 {130 + 40 * n}'>"
+        + "".join(f"<span class='ocrx_word'>{word}</span>" for word in text.split())
+        + "</span>"
+        for n, text in enumerate(rows)
+    )
+    return f"<html><body><div class='ocr_page'>{drawn}</div></body></html>"

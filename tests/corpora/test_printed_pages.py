@@ -9,7 +9,7 @@ import pytest
 from corpora.formats.pdf import _pages
 from corpora.text.letters import fold
 from corpora.work import Break, Kind, Mark
-from tests.corpora.documents import POEM, lines, pdf, read, refusal, verses
+from tests.corpora.documents import POEM, alto, hocr, lines, page_xml, pdf, read, refusal, verses
 
 
 def column(rows, x=100, top=100, size=11):
@@ -169,48 +169,6 @@ LOCK = f"/Encrypt<</Filter/Standard/V 1/R 2/P -4/O({'a' * 32})/U({'b' * 32})>>/I
 )
 def test_a_pdf_that_cannot_be_read_says_why(content, cause, tmp_path):
     assert cause in refusal(tmp_path / "a.pdf", content)
-
-
-def alto(rows):
-    def block(kind, texts, top):
-        drawn = "".join(
-            f'<TextLine HPOS="100" VPOS="{top + 40 * n}" WIDTH="600" HEIGHT="30">'
-            + "<SP/>".join(f'<String CONTENT="{word}"/>' for word in text.split())
-            + "</TextLine>"
-            for n, text in enumerate(texts)
-        )
-        return f'<TextBlock TAGREFS="{kind}">{drawn}</TextBlock>'
-
-    tags = '<Tags><OtherTag ID="a" LABEL="MarginTextZone"/></Tags>'
-    blocks = block("a", [f"Gloss on {rows[0]}"], 100) + block("", rows, 100)
-    return f"<alto>{tags}<Layout><Page><PrintSpace>{blocks}</PrintSpace></Page></Layout></alto>"
-
-
-def page_xml(rows):
-    def region(key, kind, texts, top):
-        drawn = "".join(
-            f'<TextLine><Coords points="100,{top + 40 * n} 700,{top + 40 * n + 30}"/>'
-            f"<TextEquiv><Unicode>{text}</Unicode></TextEquiv></TextLine>"
-            for n, text in enumerate(texts)
-        )
-        return f'<TextRegion id="{key}" type="{kind}">{drawn}</TextRegion>'
-
-    order = '<RegionRefIndexed index="1" regionRef="a"/><RegionRefIndexed index="0" regionRef="b"/>'
-    regions = region("a", "", rows[2:], 180) + region("b", "", rows[:2], 100)
-    return (
-        f"<PcGts><Page><ReadingOrder><OrderedGroup>{order}</OrderedGroup></ReadingOrder>"
-        f"{regions}{region('c', 'catch-word', [rows[0][:3]], 260)}</Page></PcGts>"
-    )
-
-
-def hocr(rows):
-    drawn = "".join(
-        f"<span class='ocr_line' title='bbox 100 {100 + 40 * n} 700 {130 + 40 * n}'>"
-        + "".join(f"<span class='ocrx_word'>{word}</span>" for word in text.split())
-        + "</span>"
-        for n, text in enumerate(rows)
-    )
-    return f"<html><body><div class='ocr_page'>{drawn}</div></body></html>"
 
 
 @pytest.mark.parametrize("write", [alto, page_xml, hocr])
