@@ -349,7 +349,7 @@ def read(
             if odds.other_ending > NEVER and stop - at >= SHORTEST_STEM and offered > NEVER:
                 _inflect(letters, speller, table, (at, stop), last + odds.other_ending, SPELT)
 
-        if promise >= mend_from:
+        if promise >= mend_from and at + SHORTEST_MENDED <= length:
             sound = 0 if promise + _wordlike(strand, speller, at) >= WORDLIKE else SOUND
             if stop - at >= sound:
                 _mend(strand, vocabulary, table, at, sound, score + odds.fault)
