@@ -34,7 +34,7 @@ from detection.ranker.priors import (
 )
 from detection.ranker.runs import NEVER, Odds, Places, Runs, Vocabulary, Weighed, best_runs, whole
 from detection.ranker.skimming import skim
-from detection.ranker.strand import PLAIN_EDGE, SHORTEST, Edge, each_letter
+from detection.ranker.strand import SHORTEST, each_letter
 from detection.ranker.text import Bytes
 from detection.ranker.trie import FOREIGN, NO_WORD, NODE
 from detection.ranker.weighing import SplitStrand
@@ -54,11 +54,13 @@ class Company(NamedTuple):
 
     proofs: Places  # the number of runs that score PROOF
     poems: Places
-    proved: Places  # for each letter of those runs, its part << 32 | its line
+    proved: Places  # for each letter of those runs, its part << 32 | its line; sorted
 
     def worth(self, parts: Places, lines: Any) -> Scores:
         """To a run that fills its poem. No acrostic vouches for itself."""
-        others = self.proofs[parts] - np.isin(parts << 32 | lines, self.proved)
+        keys = parts << 32 | lines
+        own = self.proved.take(np.searchsorted(self.proved, keys), mode="clip") == keys
+        others = self.proofs[parts] - own
         worth = np.log1p(others / (self.poems[parts] + 1) / USUAL_SHARE)
         return np.minimum(worth, FOR_EACH_DOUBLING * np.log2(1 + others))
 
@@ -154,8 +156,8 @@ class DefaultMethod:
         split, parts = found.split, len(found.split.works)
         proofs = found.only(found.scores + self.prior(found.pattern) >= PROOF).runs
         at = each_letter(proofs.starts, proofs.stops)[1]
-        proved = split.part_of(at) << 32 | split.strand.lines[at]
-        poems = np.diff(np.searchsorted(_poem_starts(split), split.bounds))
+        proved = np.sort(split.part_of(at) << 32 | split.strand.lines[at])
+        poems = np.diff(np.searchsorted(split.poem_starts, split.bounds))
         return Company(np.bincount(split.part_of(proofs.starts), minlength=parts), poems, proved)
 
     def weigh(self, found: StrandRuns, company: Company, floor: float) -> StrandRuns:
@@ -226,7 +228,7 @@ class DefaultMethod:
     def _pointed_to(self, found: StrandRuns, company: Company) -> tuple[Places, Places]:
         """Spans that get a second look whatever the first found, since a cue may lift them far."""
         split = found.split
-        poems = np.append(_poem_starts(split), len(split.strand))
+        poems = np.append(split.poem_starts, len(split.strand))
         fit = (np.diff(poems) >= SHORTEST) & (np.diff(poems) <= LONGEST_POEM)
         starts, stops = poems[:-1][fit], poems[1:][fit]
         pointed = self.announced.take(split.strand.lines[starts])
@@ -243,13 +245,6 @@ def grain(pattern: Pattern, split: SplitStrand) -> Grain:
     if not pattern.spells_words:
         return Grain.CELLS
     return Grain.DIVISIONS if split.strand.of_divisions else Grain.LINES
-
-
-def _poem_starts(split: SplitStrand) -> Places:
-    edges = split.strand.edges & PLAIN_EDGE
-    opens = np.append((edges >= Edge.PASSAGE.value) & (edges != Edge.INSIDE.value), False)
-    opens[split.bounds] = True
-    return np.flatnonzero(opens[:-1])
 
 
 def _sums(bits: type[IntEnum], worth: Any) -> Scores:

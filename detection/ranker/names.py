@@ -34,7 +34,7 @@ _APOSTROPHE_END = "’".encode()[-1]
 # Cyrillic; and of Greek and Cyrillic, which put their capitals before a certain second byte.
 _ACCENTED, _BREATHED, _RARER, _GREEK, _CYRILLIC = (c.encode()[0] for c in "ÀἈҐΑА")
 _FIRST_SMALL = "а".encode()[1]
-_SLOT_BITS, _KEY_BITS = 16, 20
+_SLOTS, _WORDS = 1 << 16, 1 << 14
 
 
 class Names(NamedTuple):
@@ -53,8 +53,8 @@ class Mentions(NamedTuple):
     lines: Indices  # -1 in a title
     first: NDArray[np.int64]  # of each work
     weight_before: Indices  # each line
-    # A hash table by work and stem: a bit for each key; a slot's first mention; each one's next.
-    present: Bytes
+    # A hash table by work and stem: a Bloom filter; a slot's first mention; each one's next.
+    present: NDArray[np.int64]
     slots: Indices
     later: Indices
 
@@ -83,7 +83,13 @@ def _pushed(stem: int, letter: Any) -> Any:
 @inlined
 def _key(stem: int, work: int) -> Any:
     mixed = np.multiply(u(stem ^ work << 7), u(0x9E3779B97F4A7C15))  # the ufunc wraps in silence
-    return int64(mixed >> u(64 - _KEY_BITS))
+    return int64(mixed >> u(36))
+
+
+@inlined
+def _bits(key: int) -> int:
+    """Of the key's word in the filter."""
+    return 1 << (key >> 16 & 31) | 1 << 31 + (key >> 21 & 31)
 
 
 @kernel
@@ -129,13 +135,13 @@ def _mentions(
                 weight = HEADING if kinds[line] == Kind.HEADING else 1
                 weight_before[line + 1] = weight_before[line] + weight * (count - before)
         first[work + 1] = count
-    present, later = np.zeros(1 << _KEY_BITS - 3, np.uint8), np.empty(count, np.int32)
-    slots = np.full(1 << _SLOT_BITS, -1, np.int32)
+    present, later = np.zeros(_WORDS, np.int64), np.empty(count, np.int32)
+    slots = np.full(_SLOTS, -1, np.int32)
     for work in range(len(first) - 2, -1, -1):
         for mention in range(first[work + 1] - 1, first[work] - 1, -1):
             key = _key(stems[mention], work)
-            present[key >> 3] |= 1 << (key & 7)
-            later[mention], slots[key % len(slots)] = slots[key % len(slots)], mention
+            present[key % _WORDS] |= _bits(key)
+            later[mention], slots[key % _SLOTS] = slots[key % _SLOTS], mention
     return (
         stems[:count],
         offsets[:count],
@@ -204,9 +210,9 @@ def _match(page: Page, found: Mentions, letters: Symbols, lines: Indices, parts:
         for last in range(low, high):
             stem = _pushed(stem, letters[u(last)])
             key, at = _key(stem, work), last + 1 - STEM
-            if not found.present[u(key >> 3)] >> (key & 7) & 1 or at < low:
+            if _bits(key) & ~found.present[u(key % _WORDS)] or at < low:
                 continue
-            mention = found.slots[key % len(found.slots)]
+            mention = found.slots[key % _SLOTS]
             while 0 <= mention < found.first[work + 1]:
                 if found.stems[mention] == stem and mention >= found.first[work]:
                     line = found.lines[mention]

@@ -2,21 +2,25 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
+from numpy import uint64 as u
 from numpy.typing import NDArray
 
+from acrostica.compiled import subroutine
 from detection.ranker.batch import Batch
 from detection.ranker.decoys import Pool, shuffle
 from detection.ranker.priors import REFRAIN
 from detection.ranker.runs import Floats, Places
-from detection.ranker.strand import Source, Strand
+from detection.ranker.strand import PLAIN_EDGE, Edge, Source, Strand
 from detection.ranker.surprise import surprise
+from detection.ranker.text import Indices
 from detection.ranker.trie import FOREIGN
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class SplitStrand:
     """Parts that stand alone, end to end: a work's share of a strand, or a decoy of one."""
 
@@ -30,6 +34,14 @@ class SplitStrand:
         # Within a work the lines may run in any order, which a binary search does not mind.
         bounds = np.searchsorted(strand.lines, batch.first_lines.astype(np.int32))
         return cls(strand, bounds, np.arange(len(batch.works)))
+
+    @cached_property
+    def poem_starts(self) -> Places:
+        """Where a part begins, or what may be another poem."""
+        edges, opens = self.strand.edges & PLAIN_EDGE, np.empty(len(self.strand) + 1, np.bool_)
+        np.less(edges - np.uint8(Edge.PASSAGE), Edge.INSIDE - Edge.PASSAGE, out=opens[:-1])
+        opens[self.bounds] = True
+        return np.flatnonzero(opens[:-1])
 
     def part_of(self, letters: Any) -> Any:
         return np.searchsorted(self.bounds, letters, "right") - 1
@@ -101,5 +113,12 @@ def weigh_letters(batch: Batch, split: SplitStrand) -> tuple[SplitStrand, Floats
         for source in (Source.INITIAL, Source.FINAL):
             at = np.flatnonzero(strand.source == source)
             worth[at] = of(source, strand.letters[at], np.searchsorted(at, split.bounds))
-    worth[np.flatnonzero(batch.repeats.take(strand.lines) >= 0)] *= REFRAIN
-    return split, worth if strand.bonus is None else worth + strand.bonus
+    _discount_refrains(worth, strand.lines, batch.repeats)
+    return split, worth if strand.bonus is None else np.add(worth, strand.bonus, out=worth)
+
+
+@subroutine
+def _discount_refrains(worth: Floats, lines: Indices, repeats: Indices) -> None:
+    for at in range(len(lines)):
+        if repeats[u(lines[at])] >= 0:
+            worth[at] *= REFRAIN
