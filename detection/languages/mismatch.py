@@ -8,13 +8,13 @@ from corpora.text.letters import WORD
 from corpora.work import Work
 from detection.languages.model import Shares
 
-SAMPLE, EVERY = 1200, 1_500_000  # bytes
+SAMPLE, FEW, EVERY = 1200, 1_500_000, 4_000_000  # bytes
 
 
 def mismatches(works: Sequence[Work], common: Shares, code: str) -> Iterator[str]:
     """The detector may be slow, so it sees only works that lack the common words throughout."""
     usual, unseen = sum(common.values()), EVERY
-    few = sum(len(work.text) for work in works) < EVERY and len(works) < 100
+    few = sum(len(work.text) for work in works) < FEW and len(works) < 100
 
     def strange(text: bytes, quarter: int) -> bool:
         start = max(0, (len(text) - SAMPLE) * quarter // 4)

@@ -6,7 +6,7 @@ LONE_POEM = 4 << 10  # so little text can be tried in the costliest patterns
 # A few letters have few orders, and one of them is the suspect's own. So in a small corpus, the
 # shorter a work's strand is than AMPLE, the more of its decoys' letters come from the language.
 AMPLE, SMALL = 40, 1 << 18
-LOWEST_LISTED, HIGHEST_FLOOR = -10.0, 0.0
+LOWEST_LISTED, HIGHEST_FLOOR = -10.0, 0.5
 # Decoys of this many bytes are drawn, in so many rounds at most: of a small corpus, a middling
 # one, and a large one, of which a sample is enough.
 DECOYS = ((2e6, 2048), (16e6, 8), (2e8, 1))
@@ -15,9 +15,9 @@ DUST, DUST_SHARE, DUSTY = 2.5, 1 / 8, 4e6  # see `decoy_bands`
 
 
 def lowest_score(size: int) -> float:
-    """Spares a large scan the dust, and still leaves it a few thousand results."""
+    """Spares a large scan the dust, and still leaves it about a thousand results, or more."""
     doublings = math.floor(math.log2(size / (32 << 20)))
-    return min(max(LOWEST_LISTED, -4.5 + doublings), HIGHEST_FLOOR)
+    return min(max(LOWEST_LISTED, -4.5 + 1.25 * doublings), HIGHEST_FLOOR)
 
 
 def decoy_rounds(size: float) -> float:
