@@ -7,7 +7,9 @@ import re
 import unicodedata
 import zipfile
 from collections import deque
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from functools import lru_cache
 from itertools import islice
 from typing import Any
 
@@ -29,6 +31,10 @@ _NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)([eE][+-]?\d{1,2})?")
 Row = tuple[int, dict[str, str]]
 
 
+class _Unreadable(Refusal):
+    pass
+
+
 def read_sheet(
     data: bytes, required: Sequence[str], optional: Sequence[str] = (), *, strip: bool = True
 ) -> list[Row]:
@@ -38,24 +44,47 @@ def read_sheet(
     """
     if len(data) > MAX_BYTES:
         raise Refusal(f"The sheet is larger than {MAX_BYTES // 1_000_000} MB.")
-    names = {_plain(name): name for name in (*required, *optional)}
+    names = {column_key(name): name for name in (*required, *optional)}
     try:
         text, doubtful = data.decode(json.detect_encoding(data)), False
     except UnicodeDecodeError:
         text, doubtful = data.decode("ascii", "surrogateescape"), not _is_workbook(data)
-    for table in _workbook(data) if _is_workbook(data) else _delimited(text):
+    needed = set(map(column_key, required))
+    readings = _workbook(data) if _is_workbook(data) else delimited(text)
+    cells, rows = under_header(readings, lambda cells: needed <= set(map(column_key, cells)))
+    if not cells:
+        raise Refusal(
+            f"The file has no header row that names the columns {', '.join(required)}. "
+            "It should be a CSV, TSV or .xlsx file."
+        )
+    header = [names.get(column_key(cell), "") for cell in cells]
+    body = list(_body(rows, header, list(names.values()), strip))
+    if doubtful:
+        _check_decoded(body)
+    return body
+
+
+def under_header(
+    readings: Iterable[Iterator[list[str]]], is_header: Callable[[list[str]], bool]
+) -> tuple[list[str], Iterator[tuple[int, list[str]]]]:
+    """The header of the first reading that has one, and the rows below it with their numbers."""
+    for table in readings:
         rows = enumerate(table, 1)
-        for _, cells in islice(rows, HEADER_WITHIN):
-            header = [names.get(_plain(cell), "") for cell in cells]
-            if set(required) <= set(header):
-                body = list(_body(rows, header, list(names.values()), strip))
-                if doubtful:
-                    _check_decoded(body)
-                return body
-    raise Refusal(
-        f"The file has no header row that names the columns {', '.join(required)}. "
-        "It should be a CSV, TSV or .xlsx file."
-    )
+        with suppress(_Unreadable):  # by this separator
+            for _, cells in islice(rows, HEADER_WITHIN):
+                if is_header(cells):
+                    return cells, _no_wider(rows, len(cells))
+    return [], iter(())
+
+
+def _no_wider(rows: Iterator[tuple[int, list[str]]], width: int) -> Iterator[tuple[int, list[str]]]:
+    for number, cells in rows:
+        if any(cell.strip() for cell in cells[width:]):
+            raise Refusal(
+                f"Row {number} has more cells than the header. "
+                "Put quotation marks around text that holds the separator."
+            )
+        yield number, cells
 
 
 def _check_decoded(rows: list[Row]) -> None:
@@ -76,7 +105,7 @@ def tables(data: bytes) -> Iterator[Iterator[list[str]]]:
     if _is_workbook(data):
         return _workbook(data)
     encoding = chardet.detect(data, max_bytes=MAX_BYTES)["encoding"] or "utf-8"
-    return _delimited(data.decode(encoding, "replace"))
+    return delimited(data.decode(encoding, "replace"))
 
 
 def _is_workbook(data: bytes) -> bool:
@@ -91,7 +120,9 @@ def read_number(typed: str) -> float | None:
     return float(typed.replace(",", ".")) if _NUMBER.fullmatch(typed) else None
 
 
-def _plain(name: str) -> str:
+@lru_cache(1024)
+def column_key(name: str) -> str:
+    """By which a column is found, whatever its case and punctuation."""
     return re.sub(r"[\W_]+", "", name).casefold()
 
 
@@ -103,31 +134,27 @@ def _body(
     for number, cells in rows:
         if number > MAX_ROWS and any(cells):
             raise Refusal(f"The sheet has more than {MAX_ROWS:,} rows.")
-        if any(cell.strip() for cell in cells[len(header) :]):
-            raise Refusal(
-                f"Row {number} has more cells than the header. "
-                "Put quotation marks around text that holds the separator."
-            )
         row = dict.fromkeys(names, "")
         for name, cell in zip(header, cells, strict=False):
             if name:
                 cell = unicodedata.normalize("NFC", cell.replace("\0", ""))
                 cell = cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
                 row[name] = cell.replace("\xa0", " ").strip() if strip else cell
-        filled = {name: _plain(cell) for name, cell in row.items() if cell.strip()}
-        repeats_header = len(filled) > 1 and all(_plain(n) == c for n, c in filled.items())
+        filled = {name: column_key(cell) for name, cell in row.items() if cell.strip()}
+        repeats_header = len(filled) > 1 and all(column_key(n) == c for n, c in filled.items())
         if filled and not repeats_header:
             yield number, row
 
 
-def _delimited(text: str) -> Iterator[Iterator[list[str]]]:
+def delimited(text: str, *, strict: bool = False) -> Iterator[Iterator[list[str]]]:
+    """Its rows by each separator. If `strict`, quotation marks out of place are refused."""
     try:
         deque(_split(text, delimiter="\t", strict=True), maxlen=0)
         yield _split(text, delimiter="\t")
     except Refusal:  # spreadsheets quote their TSV; programs write a quotation mark as it is
         yield _split(text, delimiter="\t", quoting=csv.QUOTE_NONE)
     for separator in ",;|":
-        yield _split(text, delimiter=separator, skipinitialspace=True)
+        yield _split(text, delimiter=separator, skipinitialspace=True, strict=strict)
 
 
 def _split(text: str, **dialect: Any) -> Iterator[list[str]]:
@@ -135,7 +162,7 @@ def _split(text: str, **dialect: Any) -> Iterator[list[str]]:
     try:
         yield from rows
     except csv.Error as error:
-        raise Refusal(f"Line {rows.line_num} of the sheet cannot be read: {error}.") from error
+        raise _Unreadable(f"Line {rows.line_num} of the table cannot be read: {error}.") from error
 
 
 def _workbook(data: bytes) -> Iterator[Iterator[list[str]]]:

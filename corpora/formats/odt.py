@@ -34,6 +34,6 @@ def read(source: Source, report: Report) -> Iterator[Work]:
     if (text := content.find("{*}body/{*}text")) is None:
         raise NotText("This is a spreadsheet or a presentation, not a text.")
     draft = Draft()
-    blocks.write(list(open_document.Reader(sheets, draft).blocks(text)), draft)
+    blocks.write(open_document.Reader(sheets, draft).blocks(text), draft)
     title = package.stated(metadata, "title")
     yield draft.finish(source, report, title=title or source.plain_name.stem)

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, cast
 
 from acrostica.errors import Refusal
-from corpora import omissions
 from corpora.source import MAX_TEXT, Report, Source, check_expansion
 from corpora.work import Work
 
@@ -14,7 +13,6 @@ if TYPE_CHECKING:
 
 MAX_FILE, MAX_PAGES = 1 << 30, 20_000
 MEMORY, SECONDS = 512 << 20, 10  # for PDFium, and more for a larger file
-_LINE_NUMBER = re.compile(r"\d{1,5}[a-z]?")
 _FILE_NAME = re.compile(r"(?i)untitled|^about:|^microsoft word|\.[a-z]{3,4}$")
 
 
@@ -43,14 +41,11 @@ def read(source: Source, report: Report) -> Iterator[Work]:
     for leaf in pages:
         page.mirror_if_leftwards(leaf)
         furniture.remove_notes(leaf, body, draft)
-        rows = {round(line.base / 3) for line in leaf.lines if not line.text[0].isdigit()}
         usual = page.body_size([leaf]) if len(leaf.lines) > 8 else body
+        furniture.take_line_numbers(leaf)
         pieces, leaf.lines = leaf.lines, []
         for piece in pieces:
-            row = round(piece.base / 3)
-            if _LINE_NUMBER.fullmatch(piece.text) and rows & {row - 1, row, row + 1}:
-                draft.leave_out(omissions.NUMBERS, piece.text)
-            elif len(piece.text) == 1 and piece.text.isupper() and piece.size > 1.7 * body:
+            if len(piece.text) == 1 and piece.text.isupper() and piece.size > 1.7 * body:
                 leaf.initials.append(piece)
             else:
                 if piece.size > 1.15 * max(body, usual):

@@ -1,18 +1,17 @@
 """Poems as the rows of a CSV or TSV file, or as the records of JSON or JSON Lines."""
 
 import csv
-import io
 import json
 import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import lru_cache
 from html import unescape
-from itertools import groupby, islice
+from itertools import groupby
 from typing import Any
 
 from acrostica.errors import Refusal
+from acrostica.sheets import column_key, delimited, under_header
 from corpora.formats import plain
 from corpora.formats.plain.decoding import decode
 from corpora.source import MAX_TEXT, NotText, Report, Source
@@ -20,7 +19,6 @@ from corpora.text.language import code_of
 from corpora.work import Work
 
 SUFFIXES = (".csv", ".tsv")
-HEADER_WITHIN = 30  # rows: a title may stand above the header
 # For each field, the usual names of its column, likeliest first.
 COLUMNS = {
     "text": "text lines poem content body verses stanzas paragraphs poemtext texte testo texto "
@@ -61,7 +59,7 @@ def with_columns(source: Source, given: str) -> Source:
 def read(source: Source, report: Report) -> Iterator[Work]:
     named = json.loads(source.listing or "{}").get("columns", {})
     wanted = {
-        f: [_plain(named[f])] if f in named else names.split() for f, names in COLUMNS.items()
+        f: [column_key(named[f])] if f in named else names.split() for f, names in COLUMNS.items()
     }
     is_json = not source.plain_name.suffix.lower().endswith(SUFFIXES)
     text = decode(source.read())
@@ -102,13 +100,8 @@ def read(source: Source, report: Report) -> Iterator[Work]:
         yield work
 
 
-@lru_cache(1024)
-def _plain(name: str) -> str:
-    return re.sub(r"[\W_]+", "", name).casefold()
-
-
 def _fields(record: Record, wanted: dict[str, list[str]]) -> dict[str, str]:
-    values = {_plain(name): value for name, value in record.items() if value not in (None, "")}
+    values = {column_key(name): value for name, value in record.items() if value not in (None, "")}
     given = {
         field: [_text(values[name], field) for name in names if name in values] or [""]
         for field, names in wanted.items()
@@ -137,34 +130,13 @@ def _text(value: Any, field: str) -> str:
 
 def _csv_records(text: str, names: list[str]) -> Iterator[Record]:
     csv.field_size_limit(MAX_TEXT)
-    for separator in "\t,;|":
-        rows = csv.reader(
-            io.StringIO(text, newline=None), delimiter=separator, strict=separator != "\t"
-        )
-        try:
-            header = next(
-                (
-                    r
-                    for r in islice(rows, HEADER_WITHIN)
-                    if set(map(_plain, r)) & set(names) and not re.search("[,;|]", "".join(r))
-                ),
-                None,
-            )
-        except csv.Error:
-            continue
-        if header is None:
-            continue
-        try:
-            for row in rows:
-                if any(row[len(header) :]):
-                    raise csv.Error(
-                        "it has more cells than the header; put text in quotation marks"
-                    )
-                if row != header:
-                    yield dict(zip(header, row, strict=False))
-        except csv.Error as error:
-            raise Refusal(f"Line {rows.line_num} of the table cannot be read: {error}.") from error
-        return
+
+    def is_header(cells: list[str]) -> bool:
+        unsplit = re.search("[,;|]", "".join(cells))
+        return not (unsplit or set(map(column_key, cells)).isdisjoint(names))
+
+    header, rows = under_header(delimited(text, strict=True), is_header)
+    return (dict(zip(header, cells, strict=False)) for _, cells in rows if cells != header)
 
 
 def _json_records(text: str, names: list[str]) -> Iterator[Record]:
@@ -181,7 +153,7 @@ def _json_records(text: str, names: list[str]) -> Iterator[Record]:
 
 def _within(value: Any, names: list[str], outer: Record) -> Iterator[Record]:
     """The records at any depth. They take what their collection says, such as its author."""
-    if isinstance(value, dict) and not set(map(_plain, value)).isdisjoint(names):
+    if isinstance(value, dict) and not set(map(column_key, value)).isdisjoint(names):
         yield outer | value
     elif isinstance(value, dict | list):
         inner = value.values() if isinstance(value, dict) else value

@@ -1,5 +1,6 @@
 """Gathers a format's rows with their hints, and makes a Work of them through the classifier."""
 
+import re
 from collections import Counter
 
 import numpy as np
@@ -10,6 +11,7 @@ from corpora.source import Report, Source
 from corpora.text.numbering import Numbering
 from corpora.work import Break, Document, Work
 
+LINE_NUMBER = re.compile(r"\d{1,5}[a-f]?")
 _SPACES = dict.fromkeys([*range(9), *range(10, 32), 0x85, 0xA0, 0x2028, 0x2029], " ")
 
 
@@ -40,15 +42,18 @@ class Draft:
         name: str = "",
         page: str = "",
         citation: str = "",
+        number: str = "",
     ) -> None:
         """Append a row. An empty one is a blank line, and spaces before the text indent it.
 
         `name` is a styled opening of the text that may name a speaker. `page` is the label of the
-        printed page. `citation` is for a source that has its own references.
+        printed page. `citation` is for a source that has its own references. `number` is printed
+        in the margin beside it.
         """
-        self._texts.append(text if text.isprintable() else text.translate(_SPACES))
+        row = text if text.isprintable() else text.translate(_SPACES)
+        self._texts.append(f"{row}\t{number}" if number and style < Style.PARAGRAPH else row)
         named = 0
-        if name and len(name := name.strip()) < 40 and name.isprintable() and text.startswith(name):
+        if name and len(name := name.strip()) < 40 and row.lstrip().startswith(name):
             named = len(name.encode(errors="replace"))
         indent = indent and min(max(indent, 0), 255)
         self._hints.extend((style, looks, before, indent, named))

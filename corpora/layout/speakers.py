@@ -123,6 +123,14 @@ def find_styled_name(text: Bytes, lines: Lines, index: int) -> None:
     line, names = lines[index], 0
     for near in range(max(0, index - 30), min(index + 30, len(lines))):
         names += lines[near].name_end > 0
+    if names < 3:  # speeches may be long, but the same names come back
+        word, again = read_word(text, wide(line.first))[0], 0
+        for near in range(max(0, index - 300), min(index + 300, len(lines))):
+            other = lines[near]
+            if other.name_end:
+                again += read_word(text, wide(other.first))[0] == word
+                names += abs(near - index) > 30
+        names *= 1 < again < names
     if names >= 3 and line.role == BODY and line.style != Style.BLOCK and line.name_end < line.end:
         begin_at(text, line, wide(line.name_end))
         if line.start >= line.name_end:

@@ -22,6 +22,7 @@ _AFTER, _ALONE, _BEFORE = _SIDES = [
 ]
 _WIDEST = 400  # bytes between two lines; more is a note
 _SLACK = 3  # verses by which a count may be out, or a verse transposed
+_LOST = 20  # verses that may be missing, or be taken for prose, where the numbers run on
 _FIRST_NUMBERS = (5, 10)  # of a poem
 
 
@@ -143,11 +144,11 @@ def _believed(
             yield (last := one)
 
 
-def _keeps_near(one: _Numbered, earlier: _Numbered) -> bool:
+def _keeps_near(one: _Numbered, earlier: _Numbered, lost: int = _SLACK) -> bool:
     """A verse that speakers share, or that is too long, takes several rows."""
     rows = one.verse - earlier.verse
     shared = 2 * rows // 3 if one.number % 5 == 0 and one.number > earlier.number else 0
-    return -max(shared, _SLACK) <= one.lead(earlier) <= _SLACK
+    return -max(shared, _SLACK) <= one.lead(earlier) <= lost
 
 
 class _Margin(NamedTuple):
@@ -165,7 +166,7 @@ class _Margin(NamedTuple):
             if one.verse >= stop:
                 first, poem = _first(one, starts), bisect_right(starts, one.verse)
                 runs_on = abs(one.lead(last)) < abs(one.lead(first)) and one.number > last.number
-                if last.number and runs_on and _keeps_near(one, last):
+                if last.number and runs_on and _keeps_near(one, last, _LOST):
                     continued += starts[bisect_right(starts, last.verse) : poem]
                 else:
                     self._count_on(last, stop)
@@ -183,11 +184,15 @@ class _Margin(NamedTuple):
     def _between(self, last: _Numbered, one: _Numbered) -> None:
         self._count_on(last, one.verse)
         numbers, lead = self.numbers[last.verse : one.verse], one.lead(last) + bool(one.suffix)
+        gaps = np.flatnonzero(self.parted[last.verse + 1 : one.verse + 1]) if lead else ()
         if lead > 0:  # verses are missing, most likely at a gap
-            gaps = np.flatnonzero(self.parted[last.verse + 1 : one.verse])
             numbers[gaps[-1] + 1 if len(gaps) else len(numbers) :] += lead
         elif lead < 0 and one.number > last.number:  # the shortest pairs of rows are single verses
             lengths = self.lengths[last.verse : one.verse + 1]
-            for second in np.argsort(lengths[:-1] + lengths[1:], kind="stable")[:-lead] + 1:
+            pairs = lengths[:-1] + lengths[1:]
+            if len(gaps):  # above all those of other speakers, and what may be a stage direction
+                pairs[: gaps[0]] += _WIDEST
+                pairs[gaps[-1] + 1 :] += _WIDEST
+            for second in np.argsort(pairs, kind="stable")[:-lead] + 1:
                 numbers[second:] -= 1
         self.numbers[one.verse] = one.number

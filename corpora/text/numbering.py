@@ -146,6 +146,7 @@ class _Poems:
         self.bodies: list[int] = body[starts].tolist() or [0]  # the first counted line of each
         self.firsts: list[int] = [0, *(body[starts[1:] - 1] + 1).tolist()]  # with its headings
         self.verse: list[bool] = (kinds[self.bodies] == Kind.VERSE.value).tolist()
+        self.speakers = np.flatnonzero(kinds == Kind.SPEAKER.value)
         self.known: dict[int, Stretch] = {}
 
     def __getitem__(self, index: int) -> Stretch:
@@ -177,6 +178,7 @@ class _Poems:
         """The stretches of one document."""
         edges = [*self.firsts[low : high + 1], len(self.rows)][: high - low + 1]
         sizes = np.diff(self.totals[:, edges]).T.tolist()
+        spoken = np.diff(np.searchsorted(self.speakers, edges)).tolist()
         continued = self.margin.continued if self.margin else ()
         parts = [
             Part(
@@ -184,6 +186,7 @@ class _Poems:
                 self.verse[index] or self.bodies[index] in continued,
                 *size,
                 index > low and self.bodies[index] in continued,
+                spoken[index - low] > 0,
             )
             for index, size in enumerate(sizes, low)
         ]

@@ -29,6 +29,7 @@ class Part(NamedTuple):
     lines: int  # verse or printed
     paragraphs: int
     continued: bool = False  # the numbers in the margin run on into it
+    spoken: bool = False  # it has speakers
 
 
 class Place(NamedTuple):
@@ -66,6 +67,8 @@ def name_parts(parts: Sequence[Part]) -> Iterator[Place]:
             place = ""
         elif not part.is_verse:
             place = name or "prose" * bool(poems)
+        elif part.spoken and not opens:  # a scene has wide gaps and prose, but no poems
+            place = name
         elif not runs_on:
             numbered[name] += 1
             # A title is that of the poem below it, also after a note of introduction.
@@ -104,6 +107,9 @@ def _names(parts: Sequence[Part], titles: list[_Title | None]) -> Iterator[tuple
             reached[title.series] = title.number, under
             name, divides = ", ".join(filter(None, [under, title.text])), bool(title.series)
             outer = outer if under else name
+        elif part.continued and divides:  # a song or a rubric within a book
+            yield name, False, divides
+            continue
         elif within and chapter and not part.is_verse:  # as after a letter's signature, or a song
             yield (name := chapter), False, (divides := False)
             continue

@@ -199,3 +199,38 @@ def test_a_large_title_broken_over_two_rows_is_no_verse(tmp_path):
     title = f"<w:r>{large}<w:t>The Dog on the</w:t><w:br/><w:t>Table at Home</w:t></w:r>"
     body = "".join(f"<w:p><w:r><w:t>{verse}</w:t></w:r></w:p>" for verse in POEM)
     assert verses(tmp_path / "a.docx", docx(f"{body}<w:p>{title}</w:p>{body}")) == POEM * 2
+
+
+@pytest.mark.parametrize(
+    "markup",
+    [
+        "<span class=i0>{verse}{number}<br></span>",
+        "<span class=i0>{number}{verse}<br></span>",
+        "{number}<div class=line>{verse}</div>",
+    ],
+)
+def test_a_page_is_cited_by_its_line_numbers(markup, tmp_path):
+    rows = [
+        markup.format(verse=verse, number=f"<span class=linenum>{n}</span>" * (n % 5 == 0))
+        for n, verse in enumerate(POEM * 2, 203)
+    ]
+    found = lines(tmp_path / "a.html", f"<div class=stanza>{''.join(rows)}</div>")
+    assert [(line.text, line.citation) for line in found] == [
+        (verse, f"line {n}") for n, verse in enumerate(POEM * 2, 203)
+    ]
+
+
+def test_a_play_in_a_table_has_speakers_and_no_directions(tmp_path):
+    speech = (
+        "<tr><td epub:type='z3998:persona'>{}</td><td epub:type='z3998:verse'><p>{}<br/>"
+        "<i epub:type='z3998:stage-direction'>Aside.</i> {}</p></td></tr>"
+    )
+    rows = speech.format("Ann", *POEM[:2]) + speech.format("Bob", *POEM[2:4])
+    found = lines(tmp_path / "a.html", f"<table>{rows}</table>")
+    assert [line.text for line in found if line.kind == Kind.SPEAKER] == ["Ann", "Bob"]
+    assert [line.text for line in found if line.kind == Kind.VERSE] == POEM[:4]
+
+
+def test_a_name_in_italics_before_a_long_speech_is_no_part_of_its_verse(tmp_path):
+    speeches = (f"<p><i>{name}.</i> {'<br>'.join(POEM * 5)}</p>" for name in ["Lady", "Comus"] * 2)
+    assert verses(tmp_path / "a.html", "".join(speeches)) == POEM * 20

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from corpora.reading import read_text
 from corpora.text import packing
 from corpora.work import Break, Kind
+from tests.corpora.documents import lines, pdf
 from tests.corpora.test_plain_layout import LATIN, VERSES
 
 STYLES = {
@@ -153,3 +154,22 @@ def test_any_numbers_give_citations_that_outlast_storing(rows):
         patch.setattr(packing, "CHUNK_BYTES", 300)
         chunks = [chunk.data for chunk in packing.Packer().pack(work).chunks]
     assert list(packing.Packer().unpack(chunks).citations) == list(work.citations)
+
+
+def test_a_pdf_is_cited_by_its_line_numbers(tmp_path):
+    page = [(100, 100 + 14 * n, 11, verse) for n, verse in enumerate(VERSES * 3)]
+    page += [(60, 100 + 14 * (n - 323), 8, str(n)) for n in (325, 330)]
+    found = lines(tmp_path / "a.pdf", pdf(page))
+    assert [line.text for line in found] == VERSES * 3
+    assert [line.citation for line in found] == [f"line {n} (p. 1)" for n in range(323, 335)]
+
+
+def test_a_song_within_a_numbered_book_does_not_rename_it():
+    book = [*numbered(1, 62), "", "", "THE SONG", "", *numbered(63, 121), "", ""]
+    assert cited("BOOK I", "", *book, "BOOK II", "", *book)[-1] == "BOOK II, line 121"
+
+
+def test_a_stage_direction_that_is_taken_for_verse_shifts_no_verse():
+    rows = [*numbered(1, 12), "", *VERSES[:3], "", *numbered(13, 21)]
+    citations = cited(*rows)
+    assert citations[:12] + citations[-8:] == counting(*range(1, 13), *range(14, 22))

@@ -38,6 +38,11 @@ def test_a_book_is_counted_through_a_wider_gap():
     assert citations[-2:] == ["BOOK I, line 122", "BOOK II, line 2"]
 
 
+def test_a_scene_is_counted_through_the_gaps_between_its_speeches():
+    scene = [f"{name}.\n{STANZA}" + "\n" * (name == "BOB") for name in ["ANN", "BOB"] * 2]
+    assert cited("ACT I", *scene, "ACT II", *scene)[-1] == "ACT II, line 14"
+
+
 def test_a_poem_keeps_its_title_after_a_note_and_in_a_book_of_prose():
     blocks = ["DUSK", PARAGRAPH, STANZA, "\nDAWN", PARAGRAPH]
     assert cited(*blocks) == ["DUSK ¶1", "DUSK, line 2", "DAWN ¶1"]

@@ -275,7 +275,13 @@ ACTS = "<div type='act'><l>A</l></div><div type='act'><div type='scene'>{}</div>
         ("<l n='2500'>A</l><l>B</l>", "", "Songs 2501"),
         (ACTS.format("<l>B</l><l>C</l>"), "", "Songs 2.1.2"),
         (ACTS.format("<l n='2.1.9'>B</l>"), "", "Songs 2.1.9"),
-        ("<div type='poem'><head>Noon</head><l>A</l></div>" * 2, "", "Songs, Noon 1"),
+        ("<div type='poem'><head>Noon</head><l>A</l></div>" * 2, "", "Songs, Noon (2), line 1"),
+        (
+            "<div type='poem'><head>Noon</head><l>A</l></div>"
+            "<div type='poem'><head>Dusk</head><l>A</l></div>",
+            "",
+            "Songs, Dusk 1",
+        ),
         ("<div n='1'><pb n='17'/><p>A.</p></div>", "", "Songs, p. 17"),
         ("<div type='chapter' n='3'><p>A.</p><p>B.</p></div>", "", "Songs 3 ¶2"),
         (
@@ -358,6 +364,28 @@ def test_a_shared_line_is_cited_by_the_part_that_has_its_first_letter(read):
         "<sp><speaker>Bob</speaker><l n='7b' part='F'>It is I.</l><l n='8'>Go.</l></sp>"
     )
     assert of_text(work, "citation") == ["Songs 7b", "Songs 8"]
+
+
+def test_divisions_that_would_share_a_citation_are_named_in_full(read):
+    lines = "<l>Go.</l><l>Stay.</l>"
+    act = (
+        f"<div type='act'><div type='scene'>{lines}</div><div type='part'>{lines}</div>"
+        f"<div type='epilogue'><head>Chorus</head>{lines}</div></div>"
+    )
+    assert of_text(read(act * 2), "citation")[7::2] == [
+        "Songs 2.1.2",
+        "Songs 2, part 1, line 2",
+        "Songs 2, Chorus, line 2",
+    ]
+
+
+def test_only_one_editions_line_breaks_end_lines(read):
+    work = read(
+        "<p>\n<lb ed='G' n='1'/><lb ed='F' n='81'/>I saw him <lb ed='F' n='82'/>at the gate"
+        "\n<lb ed='G' n='2'/>when he was <lb ed='F' n='83'/>a boy.</p>"
+    )
+    assert texts(work) == ["I saw him at the gate", "when he was a boy."]
+    assert of_text(work, "citation") == ["Songs 1", "Songs 2"]
 
 
 def test_p4(read_file, report):

@@ -12,6 +12,7 @@ from corpora.work import Break
 PLAIN, STYLED, STRONG = 0, Look.STYLED.value, Look.STYLED.value | Look.STRONG.value
 NOTE_MARK = re.compile(r"\s*(?:[\[(]?(?:\d{1,4}|[*†‡§]+)[\])]?|[\[(][a-zA-Z][\])])\s*")
 _LETTER = re.compile(r"[^\W\d_]")
+_NAME = re.compile(r"\s*[^\W\d_]{2}[\w .'’]{0,22}[.:]\s*")
 _SPACES = re.compile(r"[ \t\r\n\f]+")
 _LOOKS = [Look(value) for value in range(128)]
 
@@ -32,6 +33,7 @@ class Block:
     before: Break = Break.NONE
     apart: bool = False  # it has a gap above it, whatever its spacing
     runs_on: bool = False  # it begins the next block, as a drop capital does
+    numbers: dict[int, str] | None = None  # in the margin, by row
 
     @property
     def text(self) -> str:
@@ -81,6 +83,12 @@ def _mark_speakers(blocks: list[Block]) -> None:
             block.style = Style.SPEAKER
 
 
+def _styled_name(row: Row) -> str:
+    """An opening in other type that may name a speaker, as "Lady." does."""
+    text, kind = row[row[0][0].isspace()]
+    return text if kind and _NAME.fullmatch(text) and text.strip()[0].isupper() else ""
+
+
 def _mark_titles(blocks: list[Block]) -> None:
     """A paragraph of a few rows in larger type than its neighbours, though no style says so."""
     written = [block for block in blocks if block.size]
@@ -103,7 +111,7 @@ def write(blocks: list[Block], draft: Draft) -> None:
         if block.runs_on:
             opening += [(text.strip(), STRONG) for row in block.rows for text, _ in row]
             continue
-        for row in block.rows:
+        for index, row in enumerate(block.rows):
             if opening:
                 row, opening = [*opening, *row], []
             text = row[0][0] if len(row) == 1 else "".join([text for text, _ in row])
@@ -113,8 +121,18 @@ def write(blocks: list[Block], draft: Draft) -> None:
                 continue
             if gap and not blank:
                 draft.add("")
+            name = _styled_name(row) if len(row) > 1 else ""
             looks = _LOOKS[block.looks | _looks(row)]
-            draft.add(text, block.style, before=before, looks=looks, indent=block.indent)
+            number = block.numbers.get(index, "") if block.numbers else ""
+            draft.add(
+                text,
+                block.style,
+                before=before,
+                looks=looks,
+                indent=block.indent,
+                number=number,
+                name=name,
+            )
             before, gap, blank = Break.NONE, False, False
         gap = len(block.rows) > 1
 

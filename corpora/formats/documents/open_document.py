@@ -1,8 +1,8 @@
 """The paragraphs of an OpenDocument text, with its tracked changes accepted."""
 
 import re
-from collections.abc import Iterator
-from functools import cache
+from functools import lru_cache
+from typing import NamedTuple
 
 from corpora import omissions
 from corpora.formats.documents.blocks import (
@@ -14,14 +14,15 @@ from corpora.formats.documents.blocks import (
     collapsed,
     table,
 )
-from corpora.formats.tei.parsing import Element, name_of
+from corpora.formats.documents.package import local_name
+from corpora.formats.documents.styles import ALIGNED, Properties, Styles
+from corpora.formats.tei.parsing import Element
 from corpora.layout.draft import Draft
-from corpora.layout.hints import Look, Style
+from corpora.layout.hints import Style
 
-Properties = dict[str, str]
 _TEXT = "{urn:oasis:names:tc:opendocument:xmlns:text:1.0}"
 _STYLE = "{urn:oasis:names:tc:opendocument:xmlns:style:1.0}"
-_ALIGNED = {"center": Look.CENTRED.value, "right": Look.RIGHT.value, "end": Look.RIGHT.value}
+_STYLE_NAME = f"{_TEXT}style-name"
 _POINTS = {"cm": 28.35, "mm": 2.835, "in": 72, "pt": 1, "pc": 12}
 _LENGTH = re.compile(r"(\d+(?:\.\d+)?)(cm|mm|in|pt|pc)")
 _HEADING = re.compile("Title|Subtitle|Heading")
@@ -39,54 +40,90 @@ def _points(said: Properties, name: str) -> float:
     return round(float(length[1]) * _POINTS[length[2]]) if length else 0
 
 
+class _Setting(NamedTuple):
+    """What its styles do to a paragraph or a run."""
+
+    style: str
+    is_heading: bool
+    looks: int
+    indent: int
+    above: float
+    below: float
+    contextual: bool  # no space between paragraphs of the same style
+    kind: int  # of type
+    size: float
+    raised: bool
+    hidden: bool
+
+    @classmethod
+    def of(cls, said: Properties) -> "_Setting":
+        return cls(
+            said.get("style", ""),
+            bool(_HEADING.match(said.get("style", ""))),
+            ALIGNED.get(said.get("text-align", ""), 0),
+            int(_points(said, "margin-left") / 6),
+            _points(said, "margin-top"),
+            _points(said, "margin-bottom"),
+            said.get("contextual-spacing") == "true",
+            _type_of(said),
+            _points(said, "font-size") or 12,
+            said.get("text-position", "0")[:1] not in "0-",
+            said.get("display") == "none",
+        )
+
+
 class Reader:
     def __init__(self, sheets: list[Element], draft: Draft) -> None:
-        self.draft, self.above = draft, Properties()
-        styles = (style for sheet in sheets for style in sheet.iter(f"{_STYLE}style"))
-        self.styles = {style.get(f"{_STYLE}name", ""): style for style in styles}
-        self.inherited = cache(self._inherited)
+        self.draft, self.styles, self.above = draft, Styles(), _Setting.of({})
+        self.setting = lru_cache(4096)(self._setting)
         for sheet in sheets:
+            for style in sheet.iter(f"{_STYLE}style"):
+                name = style.get(f"{_STYLE}name", "")
+                own = {k.rpartition("}")[2]: v for group in style for k, v in group.items()}
+                if not re.fullmatch(r"P\d+", name):  # automatic styles only add to a named one
+                    own["style"] = name
+                self.styles.define(name, style.get(f"{_STYLE}parent-style-name", ""), own)
             for page in sheet.iter(f"{_STYLE}master-page"):
                 draft.leave_out(omissions.NUMBERS, "".join(page.itertext()))
 
-    def _inherited(self, name: str) -> Properties:
-        chain: dict[str, Element] = {}
-        while name in self.styles and name not in chain:
-            chain[name] = self.styles[name]
-            name = chain[name].get(f"{_STYLE}parent-style-name", "")
-        groups = (group for style in reversed(chain.values()) for group in style)
-        said = {key.rpartition("}")[2]: value for group in groups for key, value in group.items()}
-        # Automatic styles such as P1 only add to a named one.
-        return said | {"style": next((n for n in chain if not re.fullmatch(r"P\d+", n)), "")}
+    def _setting(self, names: tuple[str, ...]) -> _Setting:
+        """Of a paragraph's style, and those of the spans within it."""
+        return _Setting.of({k: v for name in names for k, v in self.styles[name].items()})
 
-    def blocks(self, parent: Element) -> Iterator[Block]:
+    def blocks(self, parent: Element) -> list[Block]:
+        blocks: list[Block] = []
         for child in parent:
-            if (name := name_of(child)) in ("p", "h"):
-                yield from self._paragraph(child, name)
+            if (name := local_name(child.tag)) in ("p", "h"):
+                self._paragraph(child, name == "h", blocks)
             elif name == "table":
                 rows = child.xpath("*[local-name()='table-row'] | */*[local-name()='table-row']")
-                yield from table([[list(self.blocks(cell)) for cell in row] for row in rows])
+                blocks += table([[self.blocks(cell) for cell in row] for row in rows])
             elif name in _LEFT_OUT:
                 self.draft.leave_out(_LEFT_OUT[name], "".join(child.itertext()))
             else:
-                yield from self.blocks(child)
+                blocks += self.blocks(child)
+        return blocks
 
-    def _paragraph(self, paragraph: Element, name: str) -> Iterator[Block]:
-        said = self.inherited(paragraph.get(f"{_TEXT}style-name", ""))
-        block = Block(looks=_ALIGNED.get(said.get("text-align", ""), 0))
-        if name == "h" or _HEADING.match(said["style"]):
-            block.style = Style.HEADING
-        if said.get("contextual-spacing") != "true" or said["style"] != self.above.get("style"):
-            block.space = max(_points(said, "margin-top"), _points(self.above, "margin-bottom"))
-        block.indent, self.above = int(_points(said, "margin-left") / 6), said
-        boxes: list[Block] = []
-        self._inline(paragraph, said, block, boxes)
-        yield from (block, *boxes)
+    def _paragraph(self, paragraph: Element, is_heading: bool, blocks: list[Block]) -> None:
+        """Add it, and then its text boxes."""
+        names = (paragraph.get(_STYLE_NAME, ""),)
+        setting, above = self.setting(names), self.above
+        style = Style.HEADING if is_heading or setting.is_heading else Style.UNWRAPPED
+        block = Block([[]], style, setting.looks, setting.indent)
+        if not setting.contextual or setting.style != above.style:
+            block.space = max(setting.above, above.below)
+        self.above = setting
+        blocks.append(block)
+        self._inline(paragraph, names, block, blocks)
 
-    def _inline(self, parent: Element, said: Properties, block: Block, boxes: list[Block]) -> None:
-        self._add(parent.text, said, block)
+    def _inline(
+        self, parent: Element, names: tuple[str, ...], block: Block, boxes: list[Block]
+    ) -> None:
+        setting = self.setting(names)
+        if text := parent.text:
+            self._add(text, setting, block)
         for child in parent:
-            if (name := name_of(child)) == "line-break":
+            if (name := local_name(child.tag)) == "line-break":
                 block.rows.append([])
             elif name in ("s", "tab"):
                 count = child.get(f"{_TEXT}c", "1")
@@ -97,19 +134,16 @@ class Reader:
             elif name in ("frame", "custom-shape"):
                 boxes += self.blocks(child)
             else:
-                inner = said | self.inherited(child.get(f"{_TEXT}style-name", ""))
-                self._inline(child, inner, block, boxes)
-            self._add(child.tail, said, block)
+                self._inline(child, (*names, child.get(_STYLE_NAME, "")), block, boxes)
+            if text := child.tail:
+                self._add(text, setting, block)
 
-    def _add(self, text: str | None, said: Properties, block: Block) -> None:
-        if not text:
-            return
-        raised = said.get("text-position", "0")[0] not in "0-" and NOTE_MARK.fullmatch(text)
-        if raised or said.get("display") == "none":
+    def _add(self, text: str, setting: _Setting, block: Block) -> None:
+        if setting.hidden or (setting.raised and NOTE_MARK.fullmatch(text)):
             self.draft.leave_out(omissions.NOTES, text)
         else:
-            block.rows[-1].append((collapsed(text), _type_of(said)))
-            block.size = _points(said, "font-size") or 12
+            block.rows[-1].append((collapsed(text), setting.kind))
+            block.size = setting.size
 
 
 def _type_of(said: Properties) -> int:

@@ -4,6 +4,7 @@ import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import lru_cache
 from io import BytesIO
 
 from acrostica.errors import Refusal
@@ -58,3 +59,8 @@ def stated(metadata: Element, name: str) -> str:
     """A Dublin Core field, such as the title."""
     value = " ".join((metadata.findtext(f".//{_DUBLIN_CORE}{name}") or "").split())
     return code_of(value) if name == "language" else value
+
+
+@lru_cache(1024)
+def local_name(tag: str) -> str:
+    return tag.rpartition("}")[2]

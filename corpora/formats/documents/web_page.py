@@ -19,7 +19,7 @@ from corpora.formats.documents.blocks import (
 )
 from corpora.formats.plain.decoding import decode
 from corpora.formats.tei.parsing import MAX_TAGS, Element
-from corpora.layout.draft import Draft
+from corpora.layout.draft import LINE_NUMBER, Draft
 from corpora.layout.hints import Look, Style
 from corpora.work import Break
 
@@ -31,6 +31,7 @@ _BLOCKS = {
     *("section", "td", "th", "tr", "ul"),
 }
 _CODE = {"script", "style", "head", "title", "template", "noscript", "svg", "iframe", "object"}
+_NUMBER_OF_LINE = r"(?:line|verse)-?(?:num(?:ber)?|no)|lnum|linenumb"
 # By a tag, or by a word of a class, id, role or EPUB type.
 _LEFT_OUT = {
     omissions.WRAPPING: r"nav(?:bar|igation|box)?|menu|sidebar|breadcrumbs?|banner|contentinfo|"
@@ -38,15 +39,19 @@ _LEFT_OUT = {
     r"button|select|textarea|comments",
     omissions.NOTES: r"aside|rt|(?:sd)?(?:foot|end|rear|side|trans)-?notes?|ftn|"
     r"noteref|fnanchor|references?",
-    omissions.NUMBERS: r"pagebreak|(?:page|line|verse)-?(?:num(?:ber)?|no)|lnum|linenumb",
+    omissions.NUMBERS: rf"pagebreak|page-?(?:num(?:ber)?|no)|{_NUMBER_OF_LINE}",
+    omissions.DIRECTIONS: r"stage-?(?:dir(?:ection)?)?",
     omissions.LISTS: r"toc|landmarks|loi",
     omissions.FIGURES: r"figcaption|illustration-caption",
     omissions.READINGS: r"del",
 }
-_OMITTED = {why: re.compile(rf"(?<!\S)(?:doc-)?(?:{w})(?!\S)") for why, w in _LEFT_OUT.items()}
+_OMITTED = {
+    why: re.compile(rf"(?<!\S)(?:doc-|z3998:)?(?:{w})(?!\S)") for why, w in _LEFT_OUT.items()
+}
 _POEM = re.compile(r"\b(?:poem|poetry|verses?|song|hymn|lyrics?)\b")
 _STANZA = re.compile(r"\b(?:stanza|lg|linegroup|strophe)")
 _VERSE = re.compile(r"(?<!\S)(?:line|verse|l|i(?:ndent)?(\d\d?))(?!\S)")
+_SPEAKER = re.compile(r"(?<!\S)(?:speaker|z3998:persona)(?!\S)")
 _INITIAL = re.compile(r"drop-?(?:cap|initial)|initial|lettrine|first-?letter")
 _RULE = re.compile(r"([^{}]*+)\{([^{}]*+)\}|[^{}]++")
 _SELECTOR = re.compile(r"\s*\w*\.([\w-]+)\s*")
@@ -66,6 +71,7 @@ class Role(NamedTuple):
     poem: bool
     stanza: bool
     close: bool  # it has no margin below
+    numbers_line: bool
 
 
 class Setting(NamedTuple):
@@ -96,6 +102,7 @@ class Reader:
         self.draft, self.blocks = draft, list[Block]()
         self.open: Block | None = None
         self.apart = self.unlinked = self.row_ends = False
+        self.number = ""  # of the next row
         self.role = cache(self._role)
         self.rules: dict[str, str] = {}  # the declarations for each class
         styles = re.sub(
@@ -132,6 +139,8 @@ class Reader:
         style = Style.VERSE if stanza else None
         if tag == "pre" or "white-space:pre" in css:
             style = Style.OPEN
+        elif block and _SPEAKER.search(names):
+            style = Style.SPEAKER
         return Role(
             why or omissions.UNREAD * ("display:none" in css and not _INITIAL.search(names)),
             block,
@@ -142,6 +151,7 @@ class Reader:
             block and bool(stanza or verse or _POEM.search(names)),
             stanza,
             bool(_CLOSE.search(css)),
+            why == omissions.NUMBERS and bool(re.search(_NUMBER_OF_LINE, names)),
         )
 
     def _element(self, element: Element, outer: Setting) -> None:
@@ -153,7 +163,13 @@ class Reader:
             return
         said = element.items()
         role = self.role(tag, *_names_and_style(dict(said))) if said else self.role(tag, "", "")
-        if role.left_out or (tag in ("sup", "a") and _is_note_mark(element)):
+        if role.numbers_line and LINE_NUMBER.fullmatch(
+            number := "".join(element.itertext()).strip()
+        ):
+            self.number = number
+            if self.open and self.open.rows[-1]:
+                self._number(self.open)
+        elif role.left_out or (tag in ("sup", "a") and _is_note_mark(element)):
             self.draft.leave_out(role.left_out or omissions.NOTES, "".join(element.itertext()))
         elif tag == "img":
             if len(letter := element.get("alt", "").strip(" \"“‘'")) == 1 and letter.isupper():
@@ -241,8 +257,14 @@ class Reader:
             if begins:
                 rows += [[]] * bool(rows[-1])
                 text, self.row_ends = " " * setting.indent + text, False
+                if self.number:
+                    self._number(self._current(setting))
             rows[-1].append((text, setting.kind))
         self.unlinked = self.unlinked or (not setting.linked and any(map(str.isalnum, text)))
+
+    def _number(self, block: Block) -> None:
+        block.numbers = block.numbers or {}
+        block.numbers[len(block.rows) - 1], self.number = self.number, ""
 
     def _close(self) -> None:
         if block := self.open:

@@ -2,21 +2,18 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache
-from typing import NamedTuple
 
 from corpora import omissions
 from corpora.formats.documents.blocks import NOTE_MARK, PLAIN, STRONG, STYLED, Block, table
-from corpora.formats.documents.package import Package
-from corpora.formats.tei.parsing import Element, name_of
+from corpora.formats.documents.package import Package, local_name
+from corpora.formats.documents.styles import ALIGNED, Properties, Styles
+from corpora.formats.tei.parsing import Element
 from corpora.layout.draft import Draft
-from corpora.layout.hints import Look, Style
+from corpora.layout.hints import Style
 from corpora.work import Break
 
-Properties = dict[str, str]  # such as "b.val" or "spacing.after"
 _OFF = ("0", "false", "off", "none")
 _BLACK = ("auto", "000000")
-_ALIGNED = {"center": Look.CENTRED.value, "right": Look.RIGHT.value, "end": Look.RIGHT.value}
 _CHARACTERS = {"tab": "\t", "noBreakHyphen": "-"}
 _HEADING = re.compile(r"heading|title|subtitle")
 _LEFT_OUT = {"toc ": omissions.LISTS, "index ": omissions.LISTS, "caption": omissions.FIGURES}
@@ -24,24 +21,13 @@ _BESIDE = {"notes|comments": omissions.NOTES, "header|footer": omissions.NUMBERS
 _NEVER_READ = ("Fallback", "pPr", "sectPr", "sdtPr")  # a Fallback repeats a text box
 
 
-class Named(NamedTuple):
-    name: str
-    parent: str
-    properties: Properties
-
-
-@cache
-def _local(tag: str) -> str:
-    return tag.rpartition("}")[2]
-
-
 def _properties(holder: Element | None) -> Properties:
     found = {}
     for child in holder if holder is not None else ():
-        name = _local(child.tag)
+        name = local_name(child.tag)
         found[f"{name}.val"] = "1"
         for key, value in child.items():
-            found[f"{name}.{_local(key)}"] = value
+            found[f"{name}.{local_name(key)}"] = value
     return found
 
 
@@ -53,27 +39,19 @@ def _points(properties: Properties, name: str) -> float:
 class Reader:
     def __init__(self, package: Package, draft: Draft) -> None:
         self.package, self.draft = package, draft
-        self.styles: dict[str, Named] = {}
+        self.styles = Styles()
         self.default, self.above = "", Properties()
-        self.inherited = cache(self._inherited)
         sheet = package.xml("word/styles.xml", needed=False)
         self.base = _properties(sheet.find("{*}docDefaults//{*}pPr"))
         self.base |= _properties(sheet.find("{*}docDefaults//{*}rPr"))
         for style in sheet.iterfind("{*}style"):
-            said = {_local(key): value for key, value in style.items()}
+            said = {local_name(key): value for key, value in style.items()}
             about = _properties(style)
             own = _properties(style.find("{*}pPr")) | _properties(style.find("{*}rPr"))
-            name, parent = about.get("name.val", "").lower(), about.get("basedOn.val", "")
-            self.styles[said.get("styleId", "")] = Named(name, parent, own)
+            own["name"] = about.get("name.val", "")
+            self.styles.define(said.get("styleId", ""), about.get("basedOn.val", ""), own)
             if said.get("type") == "paragraph" and said.get("default", "0") not in _OFF:
                 self.default = said.get("styleId", "")
-
-    def _inherited(self, key: str) -> Properties:
-        chain: dict[str, Named] = {}
-        while key in self.styles and key not in chain:
-            chain[key] = self.styles[key]
-            key = chain[key].parent
-        return {k: v for style in reversed(chain.values()) for k, v in style.properties.items()}
 
     def document(self, part: str) -> list[Block]:
         for names, reason in _BESIDE.items():
@@ -87,7 +65,7 @@ class Reader:
 
     def _blocks(self, parent: Element) -> Iterator[Block]:
         for child in parent:
-            if (name := _local(child.tag)) == "p":
+            if (name := local_name(child.tag)) == "p":
                 yield from self._paragraph(child)
             elif name == "tbl":
                 rows = (row.iterfind("{*}tc") for row in child.iterfind("{*}tr"))
@@ -96,15 +74,15 @@ class Reader:
                 yield from self._blocks(child)
 
     def _paragraph(self, paragraph: Element) -> Iterator[Block]:
-        holder = paragraph[0] if len(paragraph) and name_of(paragraph[0]) == "pPr" else None
+        holder = paragraph[0] if len(paragraph) and local_name(paragraph[0].tag) == "pPr" else None
         own = _properties(holder)
         key = own.get("pStyle.val", self.default)
-        said = self.base | self.inherited(key) | own | {"style": key}
-        name = self.styles[key].name if key in self.styles else key.lower()
+        said = self.base | self.styles[key] | own | {"style": key}
+        name = said.get("name", key).lower()
         if reason := next((why for start, why in _LEFT_OUT.items() if name.startswith(start)), ""):
             self._leave_out(reason, paragraph)
             return
-        block = Block(looks=_ALIGNED.get(said.get("jc.val", ""), 0))
+        block = Block(looks=ALIGNED.get(said.get("jc.val", ""), 0))
         if _HEADING.match(name) or said.get("outlineLvl.val", "9") != "9":
             block.style = Style.HEADING
         if not (
@@ -130,7 +108,7 @@ class Reader:
 
     def _runs(self, parent: Element, said: Properties, block: Block, boxes: list[Block]) -> None:
         for child in parent:
-            if (name := _local(child.tag)) == "r":
+            if (name := local_name(child.tag)) == "r":
                 self._run(child, said, block, boxes)
             elif name in ("del", "moveFrom"):
                 self._leave_out(omissions.READINGS, child)
@@ -139,9 +117,9 @@ class Reader:
 
     def _run(self, run: Element, said: Properties, block: Block, boxes: list[Block]) -> None:
         for child in run:
-            if (name := _local(child.tag)) == "rPr":
+            if (name := local_name(child.tag)) == "rPr":
                 if own := _properties(child):
-                    said = said | self.inherited(own.get("rStyle.val", "")) | own
+                    said = said | self.styles[own.get("rStyle.val", "")] | own
             elif name == "t" or name in _CHARACTERS:
                 text = _CHARACTERS.get(name) or child.text or ""
                 raised = said.get("vertAlign.val") == "superscript" and NOTE_MARK.fullmatch(text)

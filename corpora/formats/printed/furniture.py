@@ -1,12 +1,12 @@
-"""Takes running heads, page numbers and the notes at the foot off printed pages."""
+"""Takes running heads, page and line numbers and the notes at the foot off printed pages."""
 
 import math
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 
 from corpora import omissions
 from corpora.formats.printed.page import Page, Placed, usual_pitch
-from corpora.layout.draft import Draft
+from corpora.layout.draft import LINE_NUMBER, Draft
 from corpora.layout.hints import Look
 
 NEAR = 2  # pages: heads may alternate between left and right
@@ -83,3 +83,21 @@ def remove_notes(page: Page, body: float, draft: Draft) -> None:
     if marked:
         draft.leave_out(omissions.NOTES, "".join(line.text for line in foot))
         page.lines = [line for line in page.lines if line.base <= large]
+
+
+def take_line_numbers(page: Page) -> None:
+    """A figure by itself on the row of a line is the number of the nearest such."""
+    rows = defaultdict(list)
+    for line in page.lines:
+        if not line.text[0].isdigit():
+            rows[round(line.base / 3)].append(line)
+    pieces, page.lines = page.lines, []
+    for piece in pieces:
+        row = round(piece.base / 3)
+        if LINE_NUMBER.fullmatch(piece.text) and (
+            beside := rows[row - 1] + rows[row] + rows[row + 1]
+        ):
+            gaps = [max(line.left - piece.right, piece.left - line.right) for line in beside]
+            beside[gaps.index(min(gaps))].number = piece.text
+        else:
+            page.lines.append(piece)

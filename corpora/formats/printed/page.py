@@ -26,6 +26,7 @@ class Placed:
     looks: Look = Look.NONE
     style: Style = Style.OPEN
     rows: int = 1  # that it takes up, from `base` downwards
+    number: str = ""  # in the margin beside it
 
     def __reduce__(self) -> tuple[type["Placed"], tuple[object, ...]]:
         """Several times as quick to pickle as the default for slots."""
@@ -135,7 +136,14 @@ def write(pages: list[Page], draft: Draft) -> None:
                     indent = 0  # and that it is centred marks no title
                 elif in_middle and indent > 6 and edges[round(line.left / letter)] == 1:
                     looks |= Look.CENTRED
-                draft.add(line.text, line.style, looks=looks, indent=indent, page=page.label)
+                draft.add(
+                    line.text,
+                    line.style,
+                    looks=looks,
+                    indent=indent,
+                    page=page.label,
+                    number=line.number,
+                )
                 pitch = usual if looks & Look.STRONG else own  # the space under a title is a gap
                 above, gap = line.base + (line.rows - 1) * pitch, 0
             # A poem that reaches the foot runs on; one that stops well short of it has ended.

@@ -20,7 +20,7 @@ def join_turned(pages: list[Page]) -> None:
             if last and (n in turned or id(line) in at_margin):
                 divided = last.text.endswith("-") and line.text[0].islower()
                 last.text = (last.text[:-1] if divided else f"{last.text} ") + line.text
-                last.rows += n > 0
+                last.rows, last.number = last.rows + (n > 0), last.number or line.number
             else:
                 page.lines.append(last := line)
         room = edge - column[-1].right

@@ -1,6 +1,9 @@
 """Settles `app`, `choice` and `del` to the edited text, and keeps what was set aside."""
 
+from collections import Counter
 from itertools import islice
+
+from lxml import etree
 
 from corpora.formats.tei.parsing import XML, Element, name_of
 from corpora.formats.tei.vocabulary import ELEMENTS, Role
@@ -15,6 +18,7 @@ _BLOCKS = [names for role, names in ELEMENTS.items() if Role.DIVISION <= role <=
 _LINE_EDGES = {"lb", *" ".join(_BLOCKS).split()}
 _LINES = [f"{{*}}{name}" for name in ("l", "p", "ab")]
 _UNSETTLED = ["app", "choice", "delSpan", *_DELETIONS, *_EDITED_FORM.values()]
+_SAMPLED, _DROPPED = 300, "dropped"  # line breaks
 _NEAR = 16  # elements to look through for a neighbouring word
 
 
@@ -52,6 +56,26 @@ def settle(text: Element, *, critical: bool) -> dict[bytes, Readings]:
     if spans:
         _strike_spans(text)
     return found
+
+
+def keep_one_lineation(text: Element) -> None:
+    """Of the line breaks of several editions, keep those of the one that the file is set out by."""
+    sample = list(islice(text.iter("{*}lb"), _SAMPLED))
+    if len(editions := Counter(filter(None, (lb.get("ed") for lb in sample)))) < 2:
+        return
+    within_rows = Counter(
+        lb.get("ed") for lb in sample if _text_before(lb).rstrip(" \t")[-1:] not in "\n"
+    )
+    kept = min(editions, key=lambda name: within_rows[name] / editions[name])
+    for lb in list(text.iter("{*}lb")):
+        if not set(kept.split()) & set(lb.get("ed", kept).split()):
+            lb.tag = _DROPPED
+    etree.strip_tags(text, _DROPPED)
+
+
+def _text_before(element: Element) -> str:
+    previous, parent = element.getprevious(), element.getparent()
+    return (previous.tail if previous is not None else parent is not None and parent.text) or ""
 
 
 def spell_glyphs(text: Element, glyphs: dict[str, str]) -> None:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from html import unescape
+from itertools import compress
 
 import numpy as np
 
@@ -33,14 +34,40 @@ def cite(
     xml: bytes, tags: Table, layout: Layout, title: str, units: set[str], scheme: Scheme | None
 ) -> tuple[list[str], Table]:
     """A citation for each line, and the lines of prose that begin what an editor has numbered."""
-    lines = layout.lines
-    n_starts, n_ends = tags["n_start"][lines["label"]], tags["n_end"][lines["label"]]
-    labelled = n_ends > n_starts
-    prose = ~labelled & (lines["kind"] != Kind.VERSE) & (lines["kind"] < Kind.HEADING)
+    lines, title = layout.lines, shorten(title)
+    labelled = tags["n_end"][lines["label"]] > tags["n_start"][lines["label"]]
     if scheme:
-        places = _passages(xml, tags, lines, shorten(title).replace(",", ""), scheme)
-    else:
-        places = _places(xml, tags, layout, shorten(title), units, bool(prose.any()) and not units)
+        places = _passages(xml, tags, lines, title.replace(",", ""), scheme)
+        return _cite(xml, tags, lines, labelled, places, scheme)
+    by_page = bool(_is_prose(lines, labelled).any()) and not units
+    brief = _cite(xml, tags, lines, labelled, _places(xml, tags, layout, title, units, by_page))
+    if units or not (repeated := _repeated(brief[0], lines)):
+        return brief
+    places = _places(xml, tags, layout, title, units, by_page, in_full=True)
+    full = _cite(xml, tags, lines, labelled, places)
+    return full if 2 * _repeated(full[0], lines) <= repeated else brief
+
+
+def _repeated(citations: list[str], lines: Table) -> int:
+    """How many verses have the citation of another."""
+    verses = list(compress(citations, (lines["kind"] == Kind.VERSE).tolist()))
+    return len(verses) - len(set(verses))
+
+
+def _is_prose(lines: Table, labelled: Table) -> Table:
+    return ~labelled & (lines["kind"] != Kind.VERSE) & (lines["kind"] < Kind.HEADING)
+
+
+def _cite(
+    xml: bytes,
+    tags: Table,
+    lines: Table,
+    labelled: Table,
+    places: list[Place],
+    scheme: Scheme | None = None,
+) -> tuple[list[str], Table]:
+    n_starts, n_ends = tags["n_start"][lines["label"]], tags["n_end"][lines["label"]]
+    prose = _is_prose(lines, labelled)
     rows, references, numbered, scopes, pages, joints = zip(*places, strict=True)
     at = np.searchsorted(rows, lines["tag"], "right") - 1
     scope = np.array(scopes)[at]
@@ -143,9 +170,28 @@ def _passages(xml: bytes, tags: Table, lines: Table, title: str, scheme: Scheme)
     return places
 
 
+def _unused(
+    outer: str, numbered: bool, n: str, name: str, seen: Counter[object]
+) -> tuple[str, bool]:
+    """A reference that no other division has, and whether it ends in a number."""
+    reference = f"{outer}{' .'[numbered]}{n}"
+    if not (by_number := bool(n) and not seen[reference]):
+        reference = outer if name == outer else f"{outer}, {name}"
+    seen[reference] += 1
+    return reference + f" ({seen[reference]})" * (seen[reference] > 1), by_number
+
+
 def _places(
-    xml: bytes, tags: Table, layout: Layout, title: str, units: set[str], by_page: bool
+    xml: bytes,
+    tags: Table,
+    layout: Layout,
+    title: str,
+    units: set[str],
+    by_page: bool,
+    *,
+    in_full: bool = False,
 ) -> list[Place]:
+    """`in_full`, every division that has a title or lines is named, within the one around it."""
     role = tags["role"]
     rows = np.flatnonzero((role >= _PAGE_BREAK) & (role <= _GROUP))
     openers = tags.take(tags["opener"][rows])
@@ -207,16 +253,24 @@ def _places(
                 seen[sort] += 1
                 if not n and not alone and (kind == _SECTION or heading < 0):
                     n = str(seen[sort])
-            if by_line_alone or passed_over or (not n and (whole and alone or kind == _TITLE_PAGE)):
+            name = ""
+            if heading >= 0 and not units:
+                line = lines[heading]
+                name = shorten(layout.text[line["start"] : line["end"]].decode().lstrip("¶§ "))
+            if in_full and (n or has_lines):
+                name = name or f"{xml[start:end].decode() or 'part'} {n}".strip()
+                (reference, numbered), scope = _unused(reference, numbered, n, name, seen), row
+            elif (
+                by_line_alone or passed_over or (not n and (whole and alone or kind == _TITLE_PAGE))
+            ):
                 pass
             elif n:
                 reference, numbered, scope = f"{reference}{' .'[numbered]}{n}", True, row
             elif heading >= 0 and end | n_end and not units:
-                line = lines[heading]
-                name = shorten(layout.text[line["start"] : line["end"]].decode().lstrip("¶§ "))
                 reference = title if name == title else f"{title}, {name}"
                 numbered, scope = False, row
             stack.append((reference, numbered, scope))
         if has_lines:
-            places.append((row, reference, numbered, scope, page, " ."[numbered]))
+            joint = "." if numbered else _BY_LINE if in_full and scope else " "
+            places.append((row, reference, numbered, scope, page, joint))
     return places

@@ -10,7 +10,7 @@ import numpy as np
 from lxml import etree
 
 from corpora.catalogues import Listing
-from corpora.formats.tei.apparatus import Readings, settle, spell_glyphs, words
+from corpora.formats.tei.apparatus import Readings, keep_one_lineation, settle, spell_glyphs, words
 from corpora.formats.tei.beta_code import decode_beta_code, greek, is_beta_code
 from corpora.formats.tei.citations import cite
 from corpora.formats.tei.dialects import complete, lower_names
@@ -88,6 +88,7 @@ def _read_text(
     labels = (body.get(name, "") for body in bodies for name in ("n", f"{XML}base"))
     urn = next(filter(_URN.fullmatch, labels), listing.get("urn") or header.urn).rstrip(":")
     scheme = mark_levels(text, header.patterns)
+    keep_one_lineation(text)
     spell_glyphs(text, header.glyphs)
     readings = settle(text, critical=edition is not None or bool(header.units))
 
