@@ -12,13 +12,13 @@ from corpora.text.numbering import Numbering
 from corpora.work import Break, Document, Work
 
 LINE_NUMBER = re.compile(r"\d{1,5}[a-f]?")
-_SPACES = dict.fromkeys([*range(9), *range(10, 32), 0x85, 0xA0, 0x2028, 0x2029], " ")
+_SPACES = re.compile("[\0-\x08\n-\x1f\x85\xa0\u2028\u2029]")
 
 
 class Draft:
     def __init__(self) -> None:
         self._texts: list[str] = []
-        self._hints = bytearray()
+        self._hints: list[int] = []
         self._pages: list[str] = []
         self._citations: list[str] = []
         self._documents: list[Document] = []  # counted in rows
@@ -50,13 +50,13 @@ class Draft:
         printed page. `citation` is for a source that has its own references. `number` is printed
         in the margin beside it.
         """
-        row = text if text.isprintable() else text.translate(_SPACES)
+        row = text if text.isprintable() else _SPACES.sub(" ", text)
         self._texts.append(f"{row}\t{number}" if number and style < Style.PARAGRAPH else row)
         named = 0
         if name and len(name := name.strip()) < 40 and row.lstrip().startswith(name):
             named = len(name.encode(errors="replace"))
         indent = indent and min(max(indent, 0), 255)
-        self._hints.extend((style, looks, before, indent, named))
+        self._hints += style, looks, before, indent, named
         self._pages.append(page)
         self._citations.append(citation)
 

@@ -234,3 +234,12 @@ def test_a_play_in_a_table_has_speakers_and_no_directions(tmp_path):
 def test_a_name_in_italics_before_a_long_speech_is_no_part_of_its_verse(tmp_path):
     speeches = (f"<p><i>{name}.</i> {'<br>'.join(POEM * 5)}</p>" for name in ["Lady", "Comus"] * 2)
     assert verses(tmp_path / "a.html", "".join(speeches)) == POEM * 20
+
+
+def test_words_in_italics_that_never_come_back_are_no_speakers(tmp_path):
+    rows = [
+        f"<i>{word}:</i> {row}"
+        for word, row in zip(("Give", "Pity", "Rule"), POEM[:3], strict=True)
+    ]
+    found = verses(tmp_path / "a.html", f"<p>{'<br>'.join(rows + POEM)}</p>")
+    assert [text[:5] for text in found[:3]] == ["Give:", "Pity:", "Rule:"]

@@ -13,7 +13,8 @@ PLAIN, STYLED, STRONG = 0, Look.STYLED.value, Look.STYLED.value | Look.STRONG.va
 NOTE_MARK = re.compile(r"\s*(?:[\[(]?(?:\d{1,4}|[*†‡§]+)[\])]?|[\[(][a-zA-Z][\])])\s*")
 _LETTER = re.compile(r"[^\W\d_]")
 _NAME = re.compile(r"\s*[^\W\d_]{2}[\w .'’]{0,22}[.:]\s*")
-_SPACES = re.compile(r"[ \t\r\n\f]+")
+_SPACES = re.compile(r"[\t\r\n\f][ \t\r\n\f]*| [ \t\r\n\f]+")
+_NO_BREAK = Break.NONE  # an enum is slow to look up
 _LOOKS = [Look(value) for value in range(128)]
 
 Span = tuple[str, int]  # text, and its type: PLAIN, STYLED or STRONG
@@ -37,7 +38,7 @@ class Block:
 
     @property
     def text(self) -> str:
-        return "\n".join("".join(text for text, _ in row) for row in self.rows)
+        return "\n".join(["".join([text for text, _ in row]) for row in self.rows])
 
 
 def collapsed(text: str) -> str:
@@ -86,7 +87,7 @@ def _mark_speakers(blocks: list[Block]) -> None:
 def _styled_name(row: Row) -> str:
     """An opening in other type that may name a speaker, as "Lady." does."""
     text, kind = row[row[0][0].isspace()]
-    return text if kind and _NAME.fullmatch(text) and text.strip()[0].isupper() else ""
+    return text.strip() if kind and _NAME.fullmatch(text) and text.strip()[0].isupper() else ""
 
 
 def _mark_titles(blocks: list[Block]) -> None:
@@ -100,6 +101,7 @@ def _mark_titles(blocks: list[Block]) -> None:
 def write(blocks: list[Block], draft: Draft) -> None:
     _mark_titles(blocks)
     _mark_speakers(blocks)
+    names = Counter(_styled_name(row) for block in blocks for row in block.rows if len(row) > 1)
     # Where each verse is a paragraph, stanzas may differ only by the space between them.
     usual = Counter(b.space for a, b in pairwise(blocks) if len(a.rows) == len(b.rows) == 1)
     close = usual.most_common(1)[0][0] + 2 if usual else 0
@@ -111,35 +113,35 @@ def write(blocks: list[Block], draft: Draft) -> None:
         if block.runs_on:
             opening += [(text.strip(), STRONG) for row in block.rows for text, _ in row]
             continue
+        style, indent, numbers = block.style, block.indent, block.numbers
         for index, row in enumerate(block.rows):
             if opening:
                 row, opening = [*opening, *row], []
-            text = row[0][0] if len(row) == 1 else "".join([text for text, _ in row])
+            if len(row) == 1:
+                (text, looks), name = row[0], ""
+            else:
+                text, looks = "".join([text for text, _ in row]), _looks(row)
+                name = _styled_name(row) if row else ""
             if not text or text.isspace():
                 draft.add("")
                 blank = True
                 continue
             if gap and not blank:
                 draft.add("")
-            name = _styled_name(row) if len(row) > 1 else ""
-            looks = _LOOKS[block.looks | _looks(row)]
-            number = block.numbers.get(index, "") if block.numbers else ""
             draft.add(
                 text,
-                block.style,
+                style,
                 before=before,
-                looks=looks,
-                indent=block.indent,
-                number=number,
-                name=name,
+                looks=_LOOKS[block.looks | looks],
+                indent=indent,
+                number=numbers.get(index, "") if numbers else "",
+                name=name if name and names[name] > 1 else "",
             )
-            before, gap, blank = Break.NONE, False, False
+            before, gap, blank = _NO_BREAK, False, False
         gap = len(block.rows) > 1
 
 
 def _looks(row: Row) -> int:
-    if len(row) == 1:
-        return row[0][1]
     if not any(kind for _, kind in row):
         return PLAIN
     lettered = [span for span in row if _LETTER.search(span[0])] or [("", PLAIN)]

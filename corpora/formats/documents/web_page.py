@@ -30,6 +30,7 @@ _BLOCKS = {
     *("figure", "footer", "form", "header", "hgroup", "hr", "li", "main", "ol", "p", "pre"),
     *("section", "td", "th", "tr", "ul"),
 }
+_OPEN, _BLANKS = Style.OPEN, " \t\r\n\f"
 _CODE = {"script", "style", "head", "title", "template", "noscript", "svg", "iframe", "object"}
 _NUMBER_OF_LINE = r"(?:line|verse)-?(?:num(?:ber)?|no)|lnum|linenumb"
 # By a tag, or by a word of a class, id, role or EPUB type.
@@ -155,11 +156,7 @@ class Reader:
         )
 
     def _element(self, element: Element, outer: Setting) -> None:
-        if (tag := element.tag) == "br":
-            self._current(outer).rows.append([])
-            self.row_ends = False
-            return
-        if tag in _CODE:
+        if (tag := element.tag) in _CODE:
             return
         said = element.items()
         role = self.role(tag, *_names_and_style(dict(said))) if said else self.role(tag, "", "")
@@ -188,12 +185,23 @@ class Reader:
             self._contents(element, outer if same else _within(outer, role)._replace(linked=linked))
 
     def _contents(self, element: Element, setting: Setting) -> None:
-        if text := element.text:
-            self._text(text, setting)
+        """Most elements of a poem are <br> or a bare <span>, and most texts mere indentation."""
+        text, laid_out = element.text, setting.style is not _OPEN
         for child in element:
-            self._element(child, setting)
-            if text := child.tail:
+            breaks = (tag := child.tag) == "br"
+            at_edge = breaks or not (self.open and self.open.rows[-1])
+            if text and not (at_edge and laid_out and not text.strip(_BLANKS)):
                 self._text(text, setting)
+            if breaks:
+                (self.open or self._begin(setting)).rows.append([])
+                self.row_ends = False
+            elif tag == "span" and not child.keys() and not len(child):
+                self._text(child.text or "", setting)
+            else:
+                self._element(child, setting)
+            text = child.tail
+        if text:
+            self._text(text, setting)
 
     def _block(self, element: Element, role: Role, outer: Setting) -> None:
         self._close()
@@ -236,30 +244,30 @@ class Reader:
         self.blocks, self.apart = before, True
         self.blocks += [Block(), *table(rows)]
 
-    def _current(self, setting: Setting) -> Block:
-        if not self.open:
-            self.open = Block([[]], setting.style, setting.looks, apart=self.apart)
-            self.apart = self.unlinked = False
+    def _begin(self, setting: Setting) -> Block:
+        self.open = Block([[]], setting.style, setting.looks, apart=self.apart)
+        self.apart = self.unlinked = False
         return self.open
 
     def _text(self, text: str, setting: Setting) -> None:
-        if setting.style == Style.OPEN:
-            rows = self._current(setting).rows
+        block = self.open
+        if setting.style is _OPEN:
+            rows = (block or self._begin(setting)).rows
             first, *others = text.split("\n")
             rows[-1].append((first, setting.kind))
             rows += [[(other, setting.kind)] for other in others]
         else:
-            begins = self.row_ends or not (self.open and self.open.rows[-1])
-            if begins and not (text := text.lstrip(" \t\r\n\f")):
+            begins = self.row_ends or not (block and block.rows[-1])
+            if not (text := text.lstrip(_BLANKS) if begins else text):
                 return
-            text = " " if text.isspace() and text.isascii() else collapsed(text)
-            rows = self._current(setting).rows
+            text, block = collapsed(text), block or self._begin(setting)
             if begins:
-                rows += [[]] * bool(rows[-1])
+                if block.rows[-1]:
+                    block.rows.append([])
                 text, self.row_ends = " " * setting.indent + text, False
                 if self.number:
-                    self._number(self._current(setting))
-            rows[-1].append((text, setting.kind))
+                    self._number(block)
+            block.rows[-1].append((text, setting.kind))
         self.unlinked = self.unlinked or (not setting.linked and any(map(str.isalnum, text)))
 
     def _number(self, block: Block) -> None:
