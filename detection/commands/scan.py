@@ -25,7 +25,8 @@ from detection.ranking import Ranker, Ranking, count_initials, merge, text_size
 from detection.rehearsal import rehearsing
 
 TABLE_ROWS, MOST_WARNINGS = 25, 10
-SMALL_FILES, MOST_HELD, SHRINKAGE = 16 << 20, 128 << 20, 4
+SMALL_FILES, MOST_HELD = 16 << 20, 128 << 20
+SHRINKAGE, MARKUP = 4, 2  # text against its compressed file, and XML against its text
 T = TypeVar("T")
 
 
@@ -86,7 +87,12 @@ def scan_paths(
 
 def estimated_size(sources: list[Source]) -> int:
     """Of a large corpus's text, which is not known until it has been ranked."""
-    return sum(s.size * (1 if s.name == str(s.plain_name) else SHRINKAGE) for s in sources)
+    return sum(
+        source.size
+        * (1 if source.name == str(source.plain_name) else SHRINKAGE)
+        // (MARKUP if source.plain_name.suffix.lower() == ".xml" else 1)
+        for source in sources
+    )
 
 
 def _held(
