@@ -16,6 +16,7 @@ from corpora.intake import find_sources
 from corpora.progress import terminal_progress
 from corpora.reading import map_sources, on_works
 from corpora.source import Report, Source
+from corpora.text.citations import locus
 from corpora.work import Work
 from detection.acrostic import Acrostic
 from detection.commands.options import add_scan_options, scan_options
@@ -152,7 +153,7 @@ def _table(acrostics: list[Acrostic]) -> Iterator[str]:
     for rank, a in _by_poem(acrostics):
         count = a.expected_by_chance
         expected = "<0.001" if count < 0.001 else f"{count:.2g}" if count < 10 else f"{count:,.0f}"
-        place = printable(f"{a.document}, {a.citation}")
+        place = printable(f"{a.document}, {locus(a.citation, a.document)}")
         place += f" (perhaps {a.conjecture})" if a.conjecture else ""
         figures = f"{rank:4}  {a.score:5.1f}  {expected:>9}"
         yield f"{figures}  {a.reading:<{width}}  {a.pattern:<10}  {place}"
