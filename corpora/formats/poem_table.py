@@ -9,6 +9,7 @@ from dataclasses import replace
 from html import unescape
 from itertools import groupby
 from typing import Any
+from unicodedata import normalize
 
 from acrostica.errors import Refusal
 from acrostica.sheets import column_key, delimited, under_header
@@ -31,6 +32,7 @@ COLUMNS = {
     "id": "id poemid",
 }
 _JSON = re.compile(rb"(?:\xef\xbb\xbf)?(?:\s*\[)?\s*\{\s*\"[^\"\n]*\"\s*:")
+_WHOLE_NUMBER = re.compile(r"(-?\d+)\.0")  # as pandas writes a column of years that has blanks
 _TAG = re.compile(r"(?i)</?(?:b|br|div|em|i|p|span|strong)(?:\s[^<>]{0,200})?/?>")
 _LINE_END = re.compile(r"(?i)<br ?/?>[ \t]*\r?\n?|</(?:p|div)>")
 
@@ -125,7 +127,10 @@ def _text(value: Any, field: str) -> str:
     text = "" if value is None else str(value).replace("\0", "")
     if _TAG.search(text):  # scraped from a page
         text = unescape(_TAG.sub("", _LINE_END.sub("\n", text)))
-    return text.replace("\\n", "\n") if field == "text" and "\n" not in text else text
+    if field == "text":
+        return text if "\n" in text else text.replace("\\n", "\n")
+    whole = field != "title" and _WHOLE_NUMBER.fullmatch(text)
+    return whole[1] if whole else normalize("NFC", text)
 
 
 def _csv_records(text: str, names: list[str]) -> Iterator[Record]:

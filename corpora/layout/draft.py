@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from unicodedata import normalize
 
 import numpy as np
 
@@ -72,9 +73,10 @@ class Draft:
         data = "\n".join(self._texts).encode(errors="replace")
         text, table = lay_out(data, bytes(self._hints), tally)
         report.leave_out(source.name, self._left_out + omissions(tally))
+        title = normalize("NFC", title)
         work = Work(key or source.name, title, text, table, ())
         for name, value in description.items():
-            setattr(work, name, value)
+            setattr(work, name, normalize("NFC", value))
         rows = work.rows["number"].astype(np.int64) - 1
         work.documents = self._placed(title, rows)
         pages = [self._pages[row] for row in rows.tolist()] if any(self._pages) else ()

@@ -105,7 +105,7 @@ def find_lists(text: Bytes, lines: Lines) -> None:
             counted = abs((one - two) * (two - three) * (three - one)) == 2
             # Or some of them have two numbers, or none. Titles do not run on.
             runs_on = LOWER in (above.case, line.case, below.case) or line.ending == PAUSE
-            counted |= runs_on and max(abs(one - two), abs(two - three)) <= 4
+            counted |= runs_on and one != three and max(abs(one - two), abs(two - three)) <= 4
             if not counted and max(above.width, line.width, below.width) < 80:
                 above.role = line.role = below.role = HEADING
         heads = (line.role == HEADING) | (parted(below) & (line.ending == CASELESS))

@@ -37,6 +37,7 @@ from corpora.layout.shapes import (
     CAPITALS,
     DIRECTED,
     LOOSE_START,
+    NUMERAL,
     SET_OFF,
     SPEAKER,
     SPOKEN,
@@ -182,6 +183,16 @@ def find_speakers(text: Bytes, lines: Lines, names: Any, recurs: Any) -> None:
             if line.start < line.name_end:
                 line.role, line.traits = SPEAKER, line.traits & ~SPOKEN
             find_directions(text, lines, wide(index))
+            _find_lone_initial(text, lines, wide(index))
+
+
+@inlined
+def _find_lone_initial(text: Bytes, lines: Lines, speech: int) -> None:
+    """Close under a speech and above another, "C." or "I." is no numeral."""
+    line, below = lines[speech + 1], lines[speech + 2]
+    pointed = line.width == 2 and byte(text, line.last - 1) == POINT
+    if line.role == NUMERAL and pointed and not (parted(line) or parted(below)):
+        line.role = SPEAKER if lines[speech].role == BODY else NUMERAL
 
 
 @inlined

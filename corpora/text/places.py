@@ -9,7 +9,7 @@ from typing import NamedTuple
 from corpora.languages import heading_words
 from corpora.text.citations import roman_value, shorten
 
-_NUMBER = r"(?:(?:\d+\.)*(\d{1,4})[a-z]?|([IVXLC]+|[ivxlc]+)[a-d]?)"
+_NUMBER = r"(?:\d+\.|[IVX]+\.)*(?:(\d{1,4})[a-z]?|([IVXLC]+|[ivxlc]+)[a-d]?)"
 _NUMERAL = re.compile(rf"(?:(\w+)\.? )?{_NUMBER}")  # XII, Canto 3
 _NUMBERED = re.compile(rf"(?:.* )?(\w+)\.? {_NUMBER}(?:[.:,] .*)?")  # Hell, Canto I. The Wood
 _AMPLE = 3  # rows from the line above, at which a heading is no subtitle
@@ -62,13 +62,13 @@ def name_parts(parts: Sequence[Part]) -> Iterator[Place]:
         if opens:
             section = index
         runs_on = divides and not opens and parts[index - 1].is_verse and passed[place][0] >= _LONG
-        runs_on |= part.continued and not opens
+        if index and not opens:  # a scene has wide gaps and prose, but no poems
+            spoken = part.spoken + parts[index - 1].spoken + (place == name != "")
+            runs_on |= part.continued or (spoken > 1 and place != "prose")
         if index == lone or (index in through and part.is_verse):
             place = ""
         elif not part.is_verse:
             place = name or "prose" * bool(poems)
-        elif part.spoken and not opens:  # a scene has wide gaps and prose, but no poems
-            place = name
         elif not runs_on:
             numbered[name] += 1
             # A title is that of the poem below it, also after a note of introduction.
@@ -96,7 +96,7 @@ def _names(parts: Sequence[Part], titles: list[_Title | None]) -> Iterator[tuple
     taken: Counter[str] = Counter()
     reached: dict[str, tuple[int, str]] = {}  # by series: its last number, and what it is under
     name = chapter = outer = ""
-    divides = False
+    divides = in_series = acted = False
     for part, title, within in zip(parts, titles, _within_series(titles), strict=True):
         if title and title.series is not None:
             last, under = reached.get(title.series, (0, None))
@@ -106,8 +106,9 @@ def _names(parts: Sequence[Part], titles: list[_Title | None]) -> Iterator[tuple
                 under = (title.above or outer) if needed else ""
             reached[title.series] = title.number, under
             name, divides = ", ".join(filter(None, [under, title.text])), bool(title.series)
-            outer = outer if under else name
-        elif part.continued and divides:  # a song or a rubric within a book
+            outer, acted, in_series = outer if under else name, False, True
+        elif (part.continued and divides) or (acted and (within or part.spoken)):
+            # A song or a rubric within a book; those who come on within an act.
             yield name, False, divides
             continue
         elif within and chapter and not part.is_verse:  # as after a letter's signature, or a song
@@ -117,7 +118,8 @@ def _names(parts: Sequence[Part], titles: list[_Title | None]) -> Iterator[tuple
             # "Envoi" is found by what it stands under.
             dependent = uses[title.text] > 1 and outer not in ("", title.text)
             name, divides = f"{outer}, {title.text}" if dependent else title.text, False
-            outer = outer if dependent else name
+            outer, acted, in_series = outer if dependent else name, False, False
+        acted |= in_series and part.spoken
         if title:
             taken[name] += 1
             name += f" ({taken[name]})" * (taken[name] > 1)

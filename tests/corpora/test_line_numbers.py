@@ -111,12 +111,13 @@ def test_other_numbers_change_nothing(rows):
     assert cited(*rows) == counting(*range(1, 25))
 
 
-def test_a_speaker_whose_speech_wrapped_to_the_next_row_names_no_place():
+@pytest.mark.parametrize("speaker", ["MERC.", "M."])
+def test_a_speaker_whose_speech_wrapped_to_the_next_row_names_no_place(speaker):
     verses = [
         f" {name}. {verse}" for name, verse in zip(["SOS", "MERC"] * 6, VERSES * 3, strict=True)
     ]
-    work = read(*verses, " MERC.", "Mine.", *verses)
-    assert [line.kind for line in work.lines() if line.text == "MERC."] == [Kind.SPEAKER] * 13
+    work = read(*verses, f" {speaker}", "Mine.", *verses)
+    assert work.lines()[24][:2] == (speaker, Kind.SPEAKER)
     assert work.citation(len(work) - 1) == "line 25"
 
 

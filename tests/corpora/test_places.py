@@ -43,6 +43,12 @@ def test_a_scene_is_counted_through_the_gaps_between_its_speeches():
     assert cited("ACT I", *scene, "ACT II", *scene)[-1] == "ACT II, line 14"
 
 
+def test_the_names_above_an_entrance_are_no_place():
+    scene = [f"{name}.\n{STANZA}" for name in ["ANN", "BOB"] * 2]
+    blocks = ["ACT I", *scene, "\n\nANN AND THE MILLER", *scene, "\n\nII.i", *scene]
+    assert cited(*blocks)[4::4] == ["ACT I, line 18", "II.i, line 2"]
+
+
 def test_a_poem_keeps_its_title_after_a_note_and_in_a_book_of_prose():
     blocks = ["DUSK", PARAGRAPH, STANZA, "\nDAWN", PARAGRAPH]
     assert cited(*blocks) == ["DUSK ¶1", "DUSK, line 2", "DAWN ¶1"]

@@ -4,6 +4,8 @@ import json
 
 import pytest
 
+from corpora.reading import read_works
+from corpora.source import Report
 from tests.corpora.documents import POEM, read, refusal, verses
 
 RECORDS = [
@@ -85,3 +87,10 @@ def test_a_faulty_table_is_refused(name, content, cause, tmp_path):
 def test_of_two_likely_columns_the_one_with_lines_is_the_text(tmp_path):
     body = "\n".join(POEM)
     assert verses(tmp_path / "a.csv", f'poem,content\npoem_1,"{body}"\n') == POEM
+
+
+def test_a_poem_is_the_same_work_with_its_accents_apart_and_its_year_as_a_fraction(tmp_path):
+    path = tmp_path / "poems.csv"
+    path.write_text("title,author,year,text\nE\u0301te\u0301,Le\u0301a,1850.0,Go.\n", "utf-8")
+    [work] = read_works([path], Report(), "fr")
+    assert (work.key, work.author, work.date) == ("poems.csv#Léa/Été", "Léa", "1850")

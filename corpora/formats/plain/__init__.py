@@ -70,7 +70,7 @@ def read_string(text: str, *, key: str, title: str) -> tuple[Work, Counter[str]]
     title = normalize("NFC", fields.pop("title") or title)
     work = Work(key, title, data, table, [Document(title)], has_rows=True)
     for name, value in fields.items():
-        setattr(work, name, code_of(value) if name == "language" else value)
+        setattr(work, name, code_of(value) if name == "language" else normalize("NFC", value))
     work.citations = Numbering(work)
     if references:
         rows = work.rows["number"].tolist()
