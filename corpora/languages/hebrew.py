@@ -9,6 +9,7 @@ LANGUAGE = Language(
     spellings=(("(?<=.)[וי](?=.)", "", 0.1), ("ס", "ש", 0.05)),
     # Some ancient abecedaries put pe before ayin.
     alphabets=("אבגדהוזחטיכלמנסעפצקרשת", "אבגדהוזחטיכלמנספעצקרשת"),
+    signed=4.0,  # a liturgical poem hides its author, if not the alphabet
     terms=("אקרוסטיכ",),
     stops="׃",
     headings=Headings(divisions="פרק", titles="פזמון"),
@@ -35,11 +36,13 @@ LANGUAGE = Language(
                 keep=r'lang=\\"heb-Hebr\\"[^>]*>(.*?)<\\?/div>',
                 unless="(?i)acrostic|fair use",
                 names=r"\b(?:רבי|ברבי|רבנו|רבינו|הרב) (\w{3,})",
+                weight=4.0,  # the Bible's are mostly places
                 pointed=True,
             ),
         ),
         locales="he_IL",
-        period=2.0,
-        formulas="אני בן בר ברבי רבי חזק ואמץ הקטן הכהן הלוי",
+        listed=(("first_names_male", 1.0),),
+        period=1.0,
+        formulas="אני בן בר ברבי בירבי רבי חזק ואמץ אמן הקטן הכהן הלוי החזן",
     ),
 )

@@ -1,5 +1,5 @@
 from corpora.languages.language import Headings, Language
-from corpora.languages.sources import LATIN_NAMES, TEI_BODY, Sources, Texts
+from corpora.languages.sources import TEI_BODY, Loan, Sources, Texts
 
 LANGUAGE = Language(
     "hu",
@@ -23,6 +23,7 @@ LANGUAGE = Language(
         ("(?<=[eéöőüű][^aeiouáéíóöőúüű])$", "nek", 0.05),
         ("a$", "ának", 0.1),
     ),
+    signed=2.0,  # the stanzas of an old song spell its author, as a rule in Latin
     terms=("akroszti", "akrosti", "versfo", "versfej"),
     signposts=("betu", "versszerz"),
     headings=Headings(
@@ -38,8 +39,6 @@ LANGUAGE = Language(
             Texts("COST-ELTeC/ELTeC-hun", "level1/*.xml", keep=TEI_BODY, verse=False, every=4),
         ),
         locales="hu_HU",
-        borrows=(
-            LATIN_NAMES._replace(weight=0.4),
-        ),  # the stanzas of old songs spell a Latin signature as a rule
+        borrows=(Loan("la", 0.4, "us|[ae]s|a|el"),),
     ),
 )

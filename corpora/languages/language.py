@@ -54,6 +54,7 @@ class Language:
     declensions: tuple[Rewriting, ...] = ()  # the cases and forms of names that lists leave out
     # The second halves of two-part names, each of which may follow the first half of any other.
     name_endings: str = ""
+    signed: float = 1.0  # the odds that a hidden word is a name, against those of most traditions
     alphabets: tuple[str, ...] = ALPHABETS  # the orders that an abecedarian may follow
     vowels: str = "aeiouyаеиоуыэюяіє"
     elided: tuple[str, ...] = ()  # words that an apostrophe joins to the next

@@ -39,7 +39,7 @@ LANGUAGE = Language(
     name_endings="aldus ardus baldus bertus boldus burga fredus fridus gardis garius gerus hardus"
     " helmus hildis marus mundus oinus oldus radus ricus trudis ulfus uinus winus",
     enclitics=("que", "ne", "ue"),
-    signposts=("litter", "margin", "signa", "notas", "primis", "aspice"),
+    signposts=("litter", "margin", "signa", "notas", "primis"),
     abbreviations="Cn Ti",
     headings=Headings(
         divisions="actus actvs cantus cantvs capitulum capitvlvm caput capvt liber scaena",

@@ -1,5 +1,16 @@
 from corpora.languages.language import U_AND_I, Headings, Language
-from corpora.languages.sources import LATIN_NAMES, Loan, Sources, Texts
+from corpora.languages.sources import GUTENBERG, LATIN_NAMES, TEI_BODY, Loan, Sources, Texts
+
+# Hilton, Lydgate, Mandeville, Mirk, Dives and Pauper, Chaucer and the Brut, printed before 1500.
+_INCUNABLES = "A03935 A06558 A06811 A07572 A08937 A18548 A23590"
+# Words that are divided between lines, or partly illegible; and y for a thorn.
+_PRINTERS = (
+    (r'<g ref="char:EOL\w*"/>\s*', ""),
+    (r"(?s)\w*<gap\b[^>]*(?<!/)>.*?</gap>\w*", " "),
+    (r'<g ref="char:cmbAbbrStroke">.</g>', "n"),
+    (r"\by<hi rend=.sup.>e</hi>", "þe"),
+    (r"\by<hi rend=.sup.>t</hi>", "þat"),
+)
 
 LANGUAGE = Language(
     "enm",
@@ -21,7 +32,17 @@ LANGUAGE = Language(
     headings=Headings(divisions="boke capitulum fitt passus", titles="explicit lenvoy prologe"),
     sources=Sources(
         texts=(
-            Texts("cltk/middle_english_text_cmepv", "xml/*.xml", r"(?s)<BODY.*</BODY>", every=2),
+            *(
+                Texts(f"textcreationpartnership/{book}", "*.xml", TEI_BODY, respelt=_PRINTERS)
+                for book in _INCUNABLES.split()
+            ),
+            Texts("GITenberg/Troilus-and-Criseyde_257", "257.txt", GUTENBERG),
+            Texts(
+                "GITenberg/The-Lay-of-Havelok-the-Dane_32049",
+                "*-0.txt",
+                keep=r"(?m)^    \+?[A-ZÞ][^\n\[]{15,45}(?=$|  +\d)",
+                respelt=(("[{}]", ""),),
+            ),
         ),
         borrows=(LATIN_NAMES, Loan("en", 0.3)),
     ),

@@ -1,6 +1,23 @@
 from corpora.languages.language import U_AND_I, Headings, Language
 from corpora.languages.sources import Sources, Texts
 
+_LETTERS = (("-", ""), ("oè", "œ"), ("aè", "æ"), ("[èéë]", "e"))
+# The corpus has a word to a row, normalised after a tilde, and an @ where a verse ends.
+_AS_EDITED = (
+    (r"(?m)^(?!`).*\n", ""),
+    (r"(?m)^.*?\t~([^\t]*)\t[^\t]*\t[^\t@]*(@?).*\n", r"\1 \2"),
+    (r"(?m)^`.*\n|`.*|<[^>]*>|\{[^}]*\}|\[[^]]*\]|[()]", ""),
+    ("@", "\n"),
+    *_LETTERS,
+    # Editors write a word's last consonant single and voiceless.
+    (r"([lmnrfsz])\1(?![aeiouâêîôû])", r"\1"),
+    (r"\Bb\b", "p"),
+    (r"\Bd\b", "t"),
+    (r"\B(?:g|c?k)\b", "c"),
+    (r"(?<=[aeiouâêîôûr])h\b", "ch"),
+    (r"\bunt(?=e?\b)", "und"),
+)
+
 LANGUAGE = Language(
     "gmh",
     "Middle High German",
@@ -25,14 +42,19 @@ LANGUAGE = Language(
     headings=Headings(divisions="âventiure aventiure buoch"),
     sources=Sources(
         texts=(
-            Texts("Middle-High-German-Conceptual-Database/plain-txt-Texte", "[!T]*.txt", every=2),
+            Texts(
+                "badw-dh/Mittelhochdeutsch-Korpus",
+                "P/*/*.txt",
+                respelt=_AS_EDITED,
+                encoding="cp850",
+            ),
             Texts(
                 "badw-dh/Mittelhochdeutsch-Korpus",
                 "P/*/*.txt",
                 keep=r"`(\S+) @PN",
                 names=r"\w{3,}",
                 words=False,
-                respelt=(("-", ""), ("è", "e"), ("ë", "e")),
+                respelt=_LETTERS,
                 encoding="cp850",
             ),
         ),

@@ -1,5 +1,5 @@
 from corpora.languages.language import U_AND_I, Headings, Language
-from corpora.languages.sources import LATIN_NAMES, TEI_BODY, TEI_VERSE, WESTERN, Sources, Texts
+from corpora.languages.sources import GUTENBERG, LATIN_NAMES, TEI_BODY, WESTERN, Sources, Texts
 
 LANGUAGE = Language(
     "pt",
@@ -29,7 +29,7 @@ LANGUAGE = Language(
     ),
     sources=Sources(
         texts=(
-            Texts("adiel-mittmann/poemas", "*.xml", keep=TEI_VERSE, unless="Jorge de Lima"),
+            Texts("GITenberg/Os-Lus-adas_3333", "3333-8.txt", keep=GUTENBERG, encoding="latin-1"),
             Texts("COST-ELTeC/ELTeC-por", "level1/*.xml", keep=TEI_BODY, verse=False, every=3),
         ),
         locales="pt_PT pt_BR",

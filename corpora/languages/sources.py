@@ -11,11 +11,12 @@ class Texts(NamedTuple):
     keep: str = ""  # a regular expression for the parts of a file that count; else all do
     unless: str = ""  # one for the files to leave out
     names: str = ""  # one for the names in the text; else they are known by their capitals
+    weight: float = 1.0  # of those names, against as many from another source
     words: bool = True  # False for a source of names alone
     verse: bool = True
     every: int = 1  # takes a sample of a large collection
     pointed: bool = False  # its accents and points are no part of the spelling
-    respelt: tuple[tuple[str, str], ...] = ()  # signs of its editors, with the usual letters
+    respelt: tuple[tuple[str, str], ...] = ()  # regular expressions for its editors' signs
     encoding: str = "utf-8"
 
 
@@ -33,6 +34,7 @@ class Sources(NamedTuple):
     texts: tuple[Texts, ...] = ()
     locales: str = ""  # Faker's, for today's names
     foreign_locales: str = ""  # names cross borders
+    listed: tuple[tuple[str, float], ...] = (("first_names", 2.0), ("last_names", 1.0))  # its lists
     census: bool = False  # the names of the United States
     period: float = 0.5  # the weight of the names that `Texts.names` finds, against the others
     borrows: tuple[Loan, ...] = ()
@@ -44,5 +46,5 @@ class Sources(NamedTuple):
 WESTERN = "en_US fr_FR de_DE it_IT es_ES"
 # Learned poets signed and dedicated in Latin, whatever the language of the poem.
 LATIN_NAMES = Loan("la", 0.12, "us|[ae]s|a")
-TEI_VERSE = r"(?s)<l[ >].*?</l>"
+GUTENBERG = r"(?s)\*\*\* ?START OF[^\n]*(.*?)\*\*\* ?END OF"
 TEI_BODY = r"(?s)<body.*</body>"

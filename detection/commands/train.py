@@ -55,7 +55,7 @@ def run(args: Namespace) -> int:
         known = Model.load(earlier) if earlier else Model(wordfreq_words(code))
     words, names = (shares(read_word_list(p)) if p else {} for p in (args.words, args.names))
     model = train(tally, blend((1, words), (1, known.words)), blend((1, names), (1, known.names)))
-    for table in ("openers", "closers", "pairs"):
+    for table in ("openers", "closers", "pairs", "enders"):
         # The longer table was learnt from more text.
         setattr(model, table, max(getattr(known, table), getattr(model, table), key=len))
     pieces = train_pieces(language(code), model.words, args.pieces) if args.pieces else None

@@ -108,10 +108,11 @@ def works_of(texts: Texts, libraries: Path, known: KnownWorks) -> Iterator[str]:
 
 def _text(texts: Texts, content: str, suffix: str) -> str:
     text = "\n".join(dict.fromkeys(re.findall(texts.keep, content))) if texts.keep else content
+    for signs, letters in texts.respelt:
+        text = re.sub(signs, letters, text)
     if suffix == ".json":
         text = _ESCAPE.sub(lambda escapes: json.loads(f'"{escapes[0]}"'), text)
     if _LINE_END.search(text):
         text = _LINE_END.sub("\n", " ".join(_ASIDE.sub("", text).split()))
     text = html.unescape(_MARKUP.sub("", text)).replace("ſ", "s")
-    text = text.translate(str.maketrans(dict(texts.respelt))) if texts.respelt else text
     return re.sub(MARK, "", unicodedata.normalize("NFC", text)) if texts.pointed else text

@@ -31,6 +31,7 @@ class Model:
     openers: Shares = field(default_factory=dict)  # the first words of lines
     closers: Shares = field(default_factory=dict)  # the last letters of lines
     pairs: Shares = field(default_factory=dict)  # two words in a row, with a space between
+    enders: Shares = field(default_factory=dict)  # the last words of sentences and clauses
 
     def save(self, path: Path) -> None:
         tables = {table.name: _banded(getattr(self, table.name)) for table in fields(self)}

@@ -6,6 +6,7 @@ python -m detection.languages.recipe BACKGROUND --libraries CLONES --known TEXTS
 import argparse
 import re
 from collections import Counter
+from collections.abc import Sequence
 from graphlib import TopologicalSorter
 from importlib import import_module, resources
 from itertools import islice
@@ -27,17 +28,18 @@ from detection.languages.training import (
 
 FOREIGN = 0.12  # the weight of other countries' names, against a language's own
 FORMULAS = 0.3
+LASTING = 1.0  # the weight of the names that both the texts and the lists of today have
 MOST_BORROWED = 10_000
 _SHORT = str.maketrans("âêîôû", "aeiou")
 # Two have no spaces, and wordfreq's Serbian is its Croatian: py3langid tells these.
 UNLISTED = {"ja", "zh", "sr"}
 
 
-def faker_names(locales: str) -> Shares:
+def faker_names(locales: str, listed: Sequence[tuple[str, float]]) -> Shares:
     parts = []
     for locale in locales.split():
         provider = import_module(f"faker.providers.person.{locale}").Provider
-        for weight, kind in ((2.0, "first_names"), (1.0, "last_names")):
+        for kind, weight in listed:
             names = getattr(provider, kind)
             weights = names if isinstance(names, dict) else dict.fromkeys(names, 1)
             kept = {n.lower(): w for n, w in weights.items() if n.isalpha() and len(n) > 2}
@@ -55,8 +57,11 @@ def census_names() -> Shares:
 
 
 def modern_names(sources: Sources) -> Shares:
-    own = blend((3, faker_names(sources.locales)), (4, census_names() if sources.census else {}))
-    return blend((1, own), (FOREIGN, faker_names(sources.foreign_locales)))
+    native, foreign = (
+        faker_names(each, sources.listed) for each in (sources.locales, sources.foreign_locales)
+    )
+    own = blend((3, native), (4, census_names() if sources.census else {}))
+    return blend((1, own), (FOREIGN, foreign))
 
 
 def lent_names(loan: Loan) -> Shares:
@@ -83,9 +88,12 @@ def build(code: str, args: argparse.Namespace) -> Model:
                 named.update({name.lower() for name in re.findall(texts.names, text)})
             if texts.words:
                 tally.add([text.lower() if texts.names else text], verse=texts.verse)
-        period.append((named.total() ** 0.5, shares({n: c**0.8 for n, c in named.items()})))
-    model = train(tally, wordfreq_words(code), modern_names(sources), sources.most_words)
-    own = blend((1, model.names), (sources.period, blend(*period)))
+        flattened = shares({name: count**0.8 for name, count in named.items()})
+        period.append((texts.weight * named.total() ** 0.5, flattened))
+    modern, old = modern_names(sources), blend((1, tally.names()), (1, blend(*period)))
+    model = train(tally, wordfreq_words(code), modern, sources.most_words)
+    lasting = shares({name: (share * old.get(name, 0)) ** 0.5 for name, share in modern.items()})
+    own = blend((1, model.names), (sources.period, blend(*period)), (LASTING, lasting))
     borrowed = [(loan.weight, lent_names(loan)) for loan in sources.borrows]
     formulas = shares(dict.fromkeys(sources.formulas.split(), 1))
     most = min(MOST_NAMES, sources.most_words // 4)

@@ -15,8 +15,10 @@ from detection.languages.model import Model, Shares, shares, wordfreq_file
 
 # A capital after a small letter or a comma owes nothing to its place in the sentence.
 INNER_WORD = re.compile(rf"(?<=[^\W\d_][ ,]|, )({WORD.pattern})")
+ENDER = re.compile(rf"(?<=\s)({WORD.pattern}) ?[.!?;:·׃]")
 NUMERAL = re.compile(r"(?=.{2})x{0,3}(ix|iv|v?i{0,3})")
 MOST_WORDS, MOST_NAMES, MOST_OPENERS, PAIRS_PER_WORD = 250_000, 60_000, 15_000, 0.4
+MOST_ENDERS = 15_000
 MUCH_TEXT = 1_000_000  # words
 PAPER_PIECES = 72_900
 
@@ -30,6 +32,7 @@ class Tally:
         self.spread: Counter[str] = Counter()  # in how many texts a word stands capitalised
         self.openers: Counter[str] = Counter()
         self.closers: Counter[str] = Counter()
+        self.enders: Counter[str] = Counter()
         self.pairs: Counter[tuple[str, str]] = Counter()
 
     def add(self, lines: Iterable[str], *, verse: bool = True) -> None:
@@ -37,6 +40,8 @@ class Tally:
         inner = INNER_WORD.findall(text)
         self.inner.update(inner)
         self.spread.update({word.lower() for word in inner if word.istitle()})
+        # One letter before a stop is an initial.
+        self.enders.update(word.lower() for word in ENDER.findall(text) if len(word) > 1)
         for words in filter(None, map(WORD.findall, text.lower().split("\n"))):
             self.words.update(words)
             self.pairs.update(pairwise(words))
@@ -100,6 +105,7 @@ def train(tally: Tally, listed: Shares, names: Shares, most_words: int = MOST_WO
         names=shares(blend((1, tally.names()), (2, names)), MOST_NAMES),
         openers=shares(tally.openers, MOST_OPENERS),
         closers=shares(tally.closers),
+        enders=shares(tally.enders, MOST_ENDERS),
         pairs={
             pair: share * seen
             for pair, share in shares(pairs, int(most_words * PAIRS_PER_WORD)).items()

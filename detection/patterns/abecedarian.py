@@ -17,6 +17,7 @@ from detection.ranker.weighing import SplitStrand
 LONGEST_STEP = 12  # lines
 # After a letter comes the next, or the one after that, or some other.
 NEXT, SKIPPED, OTHER = 0.9, 0.05, 0.05
+OUTSIDE = 0.001  # what stands before the first letter is no miscopied part of the alphabet
 AMID = -1.5  # the most that a letter is worth if the line above has it too
 SHORTEST, ORDERLY = 8, 0.75  # letters, and the share of them that follow the one before
 CHAIN = 4  # no alphabet is sought far from this many letters in its order
@@ -119,7 +120,7 @@ def _worth(letters: Any, bounds: Any, ranks: Any, frequencies: Any) -> Floats:
     for part in range(len(bounds) - 1):
         first, stop = bounds[part], bounds[part + 1]
         for at in range(first, stop):
-            chance, follows = frequencies[letters[at]], 0.0
+            chance, follows, other = frequencies[letters[at]], 0.0, OTHER
             for rank in ranks:
                 here = rank[letters[at]]
                 step = here - rank[letters[at - 1]] if at > first else 0
@@ -129,9 +130,11 @@ def _worth(letters: Any, bounds: Any, ranks: Any, frequencies: Any) -> Floats:
                     follows = max(follows, NEXT)
                 elif step == 2 or double == 2 or (leads and here == 1):
                     follows = max(follows, SKIPPED)
+                if at + 2 < stop and rank[letters[at + 1]] == 0 and rank[letters[at + 2]] == 1:
+                    other = OUTSIDE
             # Two speakers, L and M, may take turns for pages.
             again = at > first + 1 and letters[at] == letters[at - 2]
-            worth[at] = np.log(OTHER if again else follows / chance + OTHER)
+            worth[at] = np.log(other if again else follows / chance + other)
     return worth
 
 

@@ -22,7 +22,7 @@ from corpora.languages.language import Language, Rewriting
 from corpora.text.letters import without_conjuncts
 from corpora.text.scripts import CHARACTERS, POINTS
 from detection.languages.model import Model, Shares, shares
-from detection.ranker.speller import train_speller, with_words
+from detection.ranker.speller import train_endings, train_speller, with_words
 from detection.ranker.trie import (
     FOREIGN,
     NO_WORD,
@@ -41,6 +41,8 @@ OWN_WORDS, GREEK_WORDS = 0.3, 0.1  # their shares, where the scholar asks for th
 COMPOUNDS = 0.1  # against the listed names
 UNLISTED = 0.5  # in the lenient speller, the cost of a letter that only unlisted words have there
 RAREST_SPELLING = 1e-8
+USUAL = 1e-6  # endings are learnt from the forms that are commoner than this
+SELDOM_LAST = 0.02  # even "the" or "and" may end a message, if the rest is lost
 MOST_PHRASES = 30_000
 CONSONANT_V = re.compile("v(?<![qg]v)[aeiou]")
 LONGEST_WORD = 32
@@ -97,13 +99,14 @@ def compile_lexicon(
     examples = np.append(vocabulary.flattened(0.3), names.flattened(0.3))
     speller = train_speller(vocabulary.words + names.words, examples)
     of_listed = train_speller(forms.letters, expected.shares[1, forms.words] * forms.rates)
+    usual = forms.only(expected.shares[1, forms.words] * forms.rates > USUAL)
     arrays = {
         "nodes": nodes,
         "spelling_at": spelling_at,
         "spellings": spellings,
         "symbols": _symbols(rules, codes),
         "capitals": _capitals(),
-        "speller": speller,
+        "speller": np.append(speller, train_endings(usual.letters)),
         "lenient_speller": np.minimum(of_listed, quantised(speller / STEPS_PER_NAT + UNLISTED)),
         "frequencies": np.array(
             [
@@ -222,17 +225,20 @@ def _script(letter: str) -> str:
 def _expected(rules: Language, model: Model, words: Table, greek: Path | None) -> Table:
     """How likely each word is within a hidden message, and at its end. `words` stand first."""
     of_words = np.add(WORDS, 0 if model.names else NAMES)
-    tables = [Table(words.words, np.array([*map(words.flattened, POWER)]) * of_words[:, None])]
+    chances = np.array([*map(words.flattened, POWER)]) * of_words[:, None]
+    chances[1] *= _may_end(model, words.words)
+    tables = [Table(words.words, chances)]
     names = _declined(rules, model.names)
     if rules.name_endings:
         names += _declined(rules, _compounds(names.letters, rules.name_endings.split()))
-    tables.append(Table(names.letters, names.rates).weighted(NAMES))
+    tables.append(Table(names.letters, names.rates).weighted(np.multiply(NAMES, rules.signed)))
     phrases = {
         pair: share
         for pair, share in islice(model.pairs.items(), MOST_PHRASES)
         if share > 4 * math.prod(model.words.get(word, 1.0) for word in pair.split())
     }
     tables.append(Table.of(phrases).weighted(PHRASES))
+    tables[-1].shares[1] *= _may_end(model, [pair.rpartition(" ")[2] for pair in phrases])
     if greek:
         common = Table.of(shares(Model.load(greek).words, 60_000))
         roman: Shares = defaultdict(float)
@@ -241,7 +247,17 @@ def _expected(rules: Language, model: Model, words: Table, greek: Path | None) -
                 roman[form] += share
         tables.append(Table.of(roman).weighted((GREEK_WORDS, GREEK_WORDS)))
     every = [word for table in tables for word in table.words]
-    return Table(every, np.hstack([table.shares for table in tables]))
+    total = 1 + NAMES[0] * (rules.signed - 1)
+    return Table(every, np.hstack([table.shares for table in tables]) / total)
+
+
+def _may_end(model: Model, words: list[str]) -> Floats:
+    """How much rarer each word is at the end of a clause than elsewhere, if it is."""
+    if not model.enders:
+        return np.ones(len(words))
+    doubt = 10 * min(model.enders.values())  # of a rare word too little is known
+    ends, usual = (np.array([t.get(w, 0.0) for w in words]) for t in (model.enders, model.words))
+    return ((ends + doubt) / (usual + doubt)).clip(SELDOM_LAST, 1)
 
 
 def _declined(rules: Language, names: Shares) -> Forms:
@@ -302,7 +318,7 @@ def _price(
     favour = np.ones(len(expected.words))
     with_v = [match.start() for match in CONSONANT_V.finditer(text)] if add else []
     favour[np.searchsorted(np.cumsum(_lengths(expected.words) + 1), with_v, "right")] = 10
-    favour, best = chances[1] * favour[forms.words], np.zeros(len(places))
+    favour, best = chances.max(axis=0) * favour[forms.words], np.zeros(len(places))
     np.maximum.at(best, of_form, favour)
     chosen = np.flatnonzero(favour == best[of_form])
     chosen = chosen[np.unique(of_form[chosen], return_index=True)[1]]

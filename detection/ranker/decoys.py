@@ -18,7 +18,7 @@ _PLACES = 3  # within a sentence, at its start, inside a syllable
 _LOST = _PLACES * len(Source)  # strewn about, lost letters would break up good words
 # Where a run must open at a set place, as a diagonal does, its first letters are those of the first
 # columns, and words begin as lines do. Each of these columns keeps to itself.
-_COLUMNS = 5
+_COLUMNS = 6
 _KINDS = _LOST + _COLUMNS + 1
 _SEED_LETTERS = 64
 _RHYME, _TRIES = 3, 16  # the lines across which rhymes are kept; draws to avoid a new one
@@ -68,7 +68,8 @@ def _likeness(pool: Pool, at: int) -> int:
 def _keep_rhymes(pool: Pool, letters: Symbols, places: Places, state: int) -> int:
     """Make each last letter of a stretch repeat one shortly before it just where the text's does.
 
-    The others are drawn from the letters that likewise are, or are not, repeated.
+    The others are drawn from the letters that likewise are, or are not, repeated. A rhyme on the
+    commonest letter stays, for it may be the mark of a feminine ending, which comes by rule.
     """
     is_final = (pool.sources[places] == Source.FINAL.value) & ~pool.withheld[places]
     at = np.flatnonzero(is_final & (pool.letters[places] != FOREIGN))
@@ -78,11 +79,11 @@ def _keep_rhymes(pool: Pool, letters: Symbols, places: Places, state: int) -> in
         for back in range(max(index - _RHYME, 0), index):
             if real[back] == real[index]:
                 copies[index], repeated[back] = back, True
-    heads, singles = real[(copies < 0) & repeated], real[(copies < 0) & ~repeated]
+    stays = repeated & (real == np.bincount(real, minlength=1).argmax())
+    heads, singles = real[(copies < 0) & repeated & ~stays], real[(copies < 0) & ~repeated]
     for index in range(len(at)):
-        if copies[index] >= 0:
-            drawn[index] = drawn[copies[index]]
-        for _ in range(_TRIES if copies[index] < 0 else 0):
+        drawn[index] = drawn[copies[index]] if copies[index] >= 0 else real[index]
+        for _ in range(_TRIES if copies[index] < 0 and not stays[index] else 0):
             state = _next(state)
             if repeated[index]:
                 drawn[index] = heads[state * len(heads) >> 31]
@@ -125,8 +126,13 @@ def shuffle(
                 filled[:], column, begun = 0, _COLUMNS, count
                 for at in range(first, min(first + STRETCH, high)):
                     like, withheld, state = _likeness(pool, at), pool.withheld[u(at)], _next(state)
-                    column = column + 1 if pool.edges[u(at)] & NO_OPENING else 0
-                    if like != _LOST and 0 < column <= _COLUMNS:
+                    if pool.edges[u(at)] & NO_OPENING:
+                        column += 1
+                    elif at + 1 < high and pool.edges[u(at + 1)] & NO_OPENING:
+                        column = 1
+                    else:
+                        column = _COLUMNS + 1
+                    if like != _LOST and column <= _COLUMNS:
                         like = _LOST + column
                     if withheld and not draws:
                         continue

@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from acrostica.compiled import inlined, kernel
 from detection.ranker.runs import (
     CLOSING,
+    GARBLED,
     NEVER,
     OPENING,
     PLACE,
@@ -22,13 +23,15 @@ from detection.ranker.runs import (
     Runs,
     Vocabulary,
     Weighed,
+    kind_of,
+    length_of,
     read,
     score_of,
     stretch,
     trace,
 )
 from detection.ranker.strand import PLAIN_EDGE, SHORTEST, Edge
-from detection.ranker.text import Bytes, Symbols
+from detection.ranker.text import Bytes, Symbols, int64
 
 REACH = 14  # letters: how far a run may grow towards the end of its stanza or poem
 NUDGE = 3  # how far it may grow or shrink anywhere else
@@ -61,6 +64,7 @@ COUNTS = (
     "long_blocks_joined",
     "lone_lines_joined",
     "begins_again",
+    "garbled_ends",
 )
 SPAN = np.dtype(
     [
@@ -141,6 +145,19 @@ def _record(span: Any, letters: Symbols, edges: Bytes, start: int, stop: int) ->
         unheaded = _edge(edges, at) < Edge.POEM
         span["ends_between_long_blocks"] += unheaded and _shorter_block(edges, at) == LONG_BLOCK
         span["ends_within_stanza"] += _within_stanza(edges, at)
+
+
+@inlined
+def _garbled_ends(table: NDArray[Any], length: int) -> int:
+    """Of a reading's first and last words, if it has several. `table` begins at its start."""
+    first = last = table[length]["last"]
+    at = length - length_of(last)
+    if not at:
+        return 0
+    while at:
+        first = table[at]["inner"]
+        at -= length_of(first)
+    return int64(kind_of(first) == -GARBLED) + int64(kind_of(last) == -GARBLED)
 
 
 @inlined
@@ -237,7 +254,7 @@ def try_extents(
                         spans = np.concatenate((spans, spans))
                     span, count, best = spans[count], count + 1, max(best, worth)
                     _record(span, letters, edges, start, stop)
-                    span["worth"] = worth
+                    span["worth"], span["garbled_ends"] = worth, _garbled_ends(table, stop - start)
                     span["seed"], span["start"], span["stop"] = seed, base + start, base + stop
     return spans[:count]
 
@@ -327,5 +344,6 @@ def read_spans(
         if worth[index] > NEVER / 2:
             letters, edges = strand.letters[base:top], strand.edges[base:top]
             _record(spans[index], letters, edges, start - base, stop - base)
+            spans[index]["garbled_ends"] = _garbled_ends(table, stop - start)
             trace(strand.letters, vocabulary.nodes, table, (start, stop), words, faults)
     return spans, Runs(starts, stops, worth, words, faults)

@@ -122,7 +122,7 @@ def _compiled(code: str, method: str, greek: bool, path: Path, _changed: int) ->
     rules = language(code)
     greek_path = model_path("grc", "default") if greek else None
     same = "" if callable(rules.same) else rules.same
-    spelling = same, rules.spellings, rules.declensions, rules.name_endings
+    spelling = same, rules.spellings, rules.declensions, rules.name_endings, rules.signed
     digest = hashlib.sha256(repr((code, method, spelling)).encode())
     for part in filter(None, (path, greek_path)):
         digest.update(part.read_bytes())

@@ -22,11 +22,12 @@ HEADING = 4  # a word of a heading counts as this many mentions
 # its title or author.
 FROM_NEARBY, FROM_WORK, FROM_TITLE = 0.12, 0.1, 0.05
 OTHER_ENDING = 0.2  # for each letter of a name that is dropped
-RESPELT = 0.005  # that a given letter stands in it, added or in place of another
+RESPELT = 0.005  # that a given letter is added to it, lost, or stands in place of another
 NEXT_WORD = 0.5  # that a message which quotes a heading goes on to its next word
 TITLE_WORDS = 4  # about how many share FROM_TITLE
 UNSEEN_IN_WORK, UNSEEN_NEARBY = 20, 10  # names that might have been hidden, beside those mentioned
 LONGEST = 31  # letters of a name or a quoted heading
+ALIKE = ("ijy", "uvw", "ck", "sz")  # a heading need not spell a name as its acrostic does
 
 _SPACE, _EXCLAMATION, _QUESTION, _UNDERSCORE, _A = map(ord, " !?_A")
 _APOSTROPHE_END = "’".encode()[-1]
@@ -57,6 +58,8 @@ class Mentions(NamedTuple):
     present: NDArray[np.int64]
     slots: Indices
     later: Indices
+    alike: Symbols  # for each symbol, the one that stands for it in names
+    symbols: Symbols  # likewise for each code point
 
 
 @kernel
@@ -66,12 +69,20 @@ def no_names(size: int) -> Names:
 
 def mentions(batch: Batch) -> Mentions:
     capitals, marks = batch.lexicon.capitals, _may_be_names(batch.text)
-    return Mentions(*_mentions(batch.page, capitals, marks, batch.captions))
+    alike = np.arange(batch.lexicon.frequencies.shape[1], dtype=np.uint16)
+    for letters in ALIKE:
+        group = [symbol for symbol in batch.lexicon.encode(letters) if symbol > FOREIGN]
+        alike[group] = group[:1]
+    page = batch.page._replace(symbols=alike.take(batch.page.symbols))
+    return Mentions(*_mentions(page, capitals, marks, batch.captions), alike, page.symbols)
 
 
 def match_names(batch: Batch, split: SplitStrand, found: Mentions) -> Names:
-    strand = split.strand
-    return _match(batch.page, found, strand.letters, strand.lines, (split.bounds, split.works))
+    page, strand = batch.page._replace(symbols=found.symbols), split.strand
+    parts = split.bounds, split.works
+    return _match(
+        page, batch.lexicon.capitals, found, found.alike.take(strand.letters), strand.lines, parts
+    )
 
 
 @inlined
@@ -201,7 +212,9 @@ def _within_sentence(text: Bytes, at: int) -> bool:
 
 
 @kernel
-def _match(page: Page, found: Mentions, letters: Symbols, lines: Indices, parts: Any) -> Names:
+def _match(
+    page: Page, capitals: Bytes, found: Mentions, letters: Symbols, lines: Indices, parts: Any
+) -> Names:
     bounds, works = parts
     lengths, shares, spaces = names = no_names(len(letters))
     word = np.empty(LONGEST, np.uint16)
@@ -216,7 +229,7 @@ def _match(page: Page, found: Mentions, letters: Symbols, lines: Indices, parts:
             while 0 <= mention < found.first[work + 1]:
                 if found.stems[mention] == stem and mention >= found.first[work]:
                     line = found.lines[mention]
-                    size, ends = _spell(page, int64(found.offsets[mention]), line, word)
+                    size, ends = _spell(page, capitals, int64(found.offsets[mention]), line, word)
                     length, fit, parted = _fit(letters[at:high], word[:size], ends)
                     if length >= max(STEM, lengths[at]):
                         share = _share(page, found, work, line, (lines[at], lines[at + length - 1]))
@@ -227,12 +240,18 @@ def _match(page: Page, found: Mentions, letters: Symbols, lines: Indices, parts:
 
 
 @inlined
-def _spell(page: Page, offset: int, line: int, word: Symbols) -> tuple[int, int]:
-    """As `read_phrase`. Only a title or heading may be quoted beyond one word."""
+def _spell(page: Page, capitals: Bytes, at: int, line: int, word: Symbols) -> tuple[int, int]:
+    """As `read_phrase`. Outside a title or heading, a name has only words with capitals."""
+    text, size, ends = page.text, 0, 0
     if line < 0 or page.kinds[line] >= Kind.HEADING:
-        return read_phrase(page.text, page.symbols, offset, word)
-    size = read_word(page.text, page.symbols, offset, word)[0]
-    return size, 1 << size
+        return read_phrase(text, page.symbols, at, word)
+    while True:
+        length, at = read_word(text, page.symbols, at, word[size:])
+        size += length
+        ends |= 1 << size
+        if text[at] != _SPACE or not capitals[int64(text[at + 1]) << 8 | text[at + 2]]:
+            return size, ends
+        at += 1
 
 
 @inlined
@@ -263,10 +282,10 @@ def _fit(letters: Symbols, name: Symbols, ends: int) -> tuple[int, float, int]:
         if ends >> end & 1 and end <= same:
             length, fit = end, fit * NEXT_WORD
         elif ends >> end & 1 and not length:
-            for added in range(2):
-                rest = name[same + 1 - added : end]
-                if 0 < _shared(letters[same + 1 :], rest) == len(rest) and end + added <= LONGEST:
-                    return end + added, RESPELT, 1 << end + added
+            for ours, theirs in ((1, 1), (1, 0), (0, 1)):
+                rest, size = name[same + theirs : end], end + ours - theirs
+                if 0 < _shared(letters[same + ours :], rest) == len(rest) and size <= LONGEST:
+                    return size, RESPELT, 1 << size
             return same * (end - same <= 2), OTHER_ENDING ** (end - same), 0
     return length, fit, ends & ((2 << length) - 1)
 

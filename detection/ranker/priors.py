@@ -70,7 +70,7 @@ def unfitted_extents() -> dict[str, float]:
         weights[f"closes {edge.name.lower()}"] = closing
     for side in ("above", "below"):
         weights[f"leaves_{side} one"], weights[f"leaves_{side} lone"] = 2.0, 0.5
-    weights |= {"ends_within_stanza": -1.0, "begins_again": -4.0}
+    weights |= {"ends_within_stanza": -1.0, "begins_again": -4.0, "garbled_ends": -1.0}
     return weights | {"long_blocks_joined": -3.0, "ends_between_long_blocks": 1.0}
 
 

@@ -13,7 +13,7 @@ from numpy import uint64 as u
 from numpy.typing import NDArray
 
 from acrostica.compiled import inlined, kernel
-from detection.ranker.speller import CLASSES, RUNNING
+from detection.ranker.speller import CLASSES, ENDINGS, LONGEST_ENDING, RUNNING, SHORTEST_STEM
 from detection.ranker.strand import Edge
 from detection.ranker.text import Bytes, Symbols, int64
 from detection.ranker.trie import FOREIGN, NO_WORD, STEPS_PER_NAT
@@ -28,9 +28,9 @@ OPENING, CLOSING, CROSSING, PARTING = range(4)
 SPELT, NAMED, GARBLED = -1, -2, -3
 # How a word was mended. Its fault is one of these + FAULT_KINDS * the place in the word.
 WRONG, MISSING, INTRUDING, FAULT_KINDS = 1, 2, 3, 4
-SHORTEST_SPELT, SHORTEST_MENDED, SHORTEST_STEM, LONGEST_ENDING = 4, 6, 4, 3
+SHORTEST_SPELT, SHORTEST_MENDED = 4, 6
 WORDLIKE, SOUND = 0.0, 5  # short of this promise, a fault must follow this many sound letters
-OTHER_ENDING = 2.0  # the cost of giving a name an ending, beside that of its letters
+OTHER_ENDING = 2.5  # the cost of giving a name an ending, beside that of the ending
 INNER_SPELT, INNER_NAMED = 1.0, 0.5  # both cost this much more before another word
 # After a garbled letter comes noise, or a letter as in running text, or the end of the stretch.
 NOISE, SIGNAL = np.log(0.28), np.log(0.64)
@@ -393,11 +393,11 @@ def _inflect(
 ) -> None:
     """Offer a stem, which has reached `score`, with each ending that the next letters make."""
     start, stop = stem
-    gram, inner = _gram(letters, start, stop), INNER_NAMED if kind == NAMED else INNER_SPELT
+    gram, inner = pushed(0, letters[stop - 1]), INNER_NAMED if kind == NAMED else INNER_SPELT
     for at in range(stop, min(stop + LONGEST_ENDING, len(letters))):
         gram = pushed(gram, letters[at])
-        score += table[at]["gain"] - STEP * speller[gram]
-        ended = score - _end_cost(speller, gram)
+        score += table[at]["gain"]
+        ended = score - STEP * speller[ENDINGS + gram]
         _offer(table[at + 1], ended - inner, ended, at + 1 - start, -kind)
 
 

@@ -11,6 +11,9 @@ from detection.ranker.trie import quantised
 # class. Class 0 is the edge of a word.
 CLASSES = 32
 RUNNING = CLASSES**4  # where the table of triples in running text begins
+ENDINGS = RUNNING + CLASSES**3  # and where that of endings does
+SHORTEST_STEM, LONGEST_ENDING = 4, 3
+FURTHER_LETTER = 0.4  # most long endings are those of verbs, and most hidden words are names
 EVIDENCE = 50_000  # how many words' worth of trust the counts get against shorter contexts
 
 
@@ -44,6 +47,28 @@ def _grams(words: list[str], values: NDArray[Any]) -> tuple[NDArray[Any], NDArra
     grams = classes[:-3] << 15 | classes[1:-2] << 10 | classes[2:-1] << 5 | classes[3:]
     within = grams & 1023 > 0  # not the padding between words
     return grams[within], np.repeat(values, [len(word) + 4 for word in words])[3:][within]
+
+
+def train_endings(words: list[str]) -> NDArray[np.uint8]:
+    """The cost of an ending after a stem's last class, indexed by that class and the ending's.
+
+    An ending is what one listed word adds to another.
+    """
+    listed, chance, tables = set(words), np.empty(CLASSES**4), []
+    for size in range(1, LONGEST_ENDING + 1):
+        longer = [w for w in listed if len(w) >= SHORTEST_STEM + size and w[:-size] in listed]
+        tails = "".join(word[-size - 1 :] for word in longer).encode("utf-16-le")
+        classes = np.minimum(np.frombuffer(tails, np.uint16), CLASSES - 1).reshape(-1, size + 1)
+        grams = classes @ CLASSES ** np.arange(size, -1, -1)
+        tables.append(np.bincount(grams, minlength=CLASSES ** (size + 1)).reshape(CLASSES, -1))
+    after, total = sum(table.sum(axis=1) for table in tables), sum(map(np.sum, tables))
+    # No stem ends in class 0, so the shorter endings take the place of that row.
+    for further, table in reversed([*enumerate(tables)]):
+        strange = (0.02 * total + 1) / LONGEST_ENDING / table.shape[1]
+        anywhere = (table.sum(axis=0) + strange) / (1.02 * total + 1)
+        here = (table + anywhere) / (after[:, None] + 1)
+        chance[: table.size] = ((here + anywhere) / 2 * FURTHER_LETTER**further).ravel()
+    return quantised(-np.log(chance))
 
 
 def _running(counts: NDArray[Any]) -> NDArray[Any]:

@@ -14,7 +14,7 @@ from detection.ranker import priors, runs
 from detection.ranker.extents import SPAN, choose, read_spans
 from detection.ranker.lexicon import load_lexicon
 from detection.ranker.runs import NEVER, PLACE, Vocabulary, Weighed
-from detection.ranker.speller import RUNNING
+from detection.ranker.speller import ENDINGS, RUNNING
 from detection.ranker.strand import Edge
 from detection.ranker.trie import build_trie
 
@@ -103,6 +103,11 @@ class Twin:
             index = index * 32 + letter
         return int(self.speller[table + index]) / 8
 
+    def ending(self, start, stem, stop):
+        if start + stem == stop:
+            return self.spelling(start, stem, stop)
+        return self.cost(self.letters[start + stem - 1 : stop], ENDINGS)
+
     def spelling(self, start, stem, stop):
         """The cost of the letters after a stem, and of ending the word."""
         word = [*self.letters[start:stop], 0]
@@ -123,13 +128,13 @@ class Twin:
             yield spelt - runs.INNER_SPELT, spelt
         for stem in range(max(len(word) - 3, 4), len(word)):
             if word[:stem] in listed():
-                cost = listed()[word[:stem]] - LAST_IS_CHEAPER + self.spelling(start, stem, stop)
+                cost = listed()[word[:stem]] - LAST_IS_CHEAPER + self.ending(start, stem, stop)
                 spelt = worth + odds.other_ending - cost
                 yield spelt - runs.INNER_SPELT, spelt
         stem = int(self.strand.name_lengths[start])
         if stem and 0 <= len(word) - stem <= 3:
             whole = self.strand.name_spaces[start] > 0
-            ending = self.spelling(start, stem, stop) + runs.OTHER_ENDING * whole
+            ending = self.ending(start, stem, stop) + runs.OTHER_ENDING * whole
             named = worth + math.log(self.strand.name_shares[start])
             named -= 0 if whole and len(word) == stem else ending
             yield named - runs.INNER_NAMED, named

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from detection.ranker.decoys import Pool, shuffle
 from detection.ranker.lexicon import load_lexicon
 from detection.ranker.paper import repetitive
-from detection.ranker.speller import RUNNING
+from detection.ranker.speller import ENDINGS, RUNNING
 from detection.ranker.strand import Edge, Source
 from detection.ranker.surprise import COPYING, NEARBY, TRUST, surprise
 from detection.ranker.trie import FOREIGN, build_trie
@@ -19,7 +19,7 @@ from detection.ranker.trie import FOREIGN, build_trie
 def test_the_speller_and_its_table_of_triples_are_distributions():
     chances = np.exp(load_lexicon("en").speller / -8.0)
     assert chances[:RUNNING].reshape(-1, 32).sum(axis=1) == pytest.approx(1, abs=0.07)
-    assert chances[RUNNING:].reshape(-1, 32)[:, 1:].sum(axis=1) == pytest.approx(1, abs=0.07)
+    assert chances[RUNNING:ENDINGS].reshape(-1, 32)[:, 1:].sum(axis=1) == pytest.approx(1, abs=0.07)
 
 
 @given(st.sets(st.text("\2\3\4\5\6", min_size=1, max_size=5), min_size=1), st.text("\1\2\3\4\5\6"))
