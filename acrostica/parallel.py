@@ -7,6 +7,7 @@ import sys
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
+from functools import cache
 from itertools import chain, islice
 from typing import Any, TypeVar
 
@@ -59,14 +60,19 @@ def map_in_order(
         pool.shutdown(cancel_futures=True)
 
 
+@cache
+def keep_freed_memory() -> None:
+    """Having once freed a block this large, glibc keeps such memory for the next arrays rather than
+    returning it to the system and faulting it in again."""
+    bytes(30 << 20)
+
+
 def _begin(function: Callable[[Any], Any]) -> None:
     global _function
     _function = function
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent answers Ctrl-C
     threading.Thread(target=_end_with_parent, daemon=True).start()
-    # Having once freed a block this large, glibc keeps such memory for the next batch rather than
-    # returning it to the system and faulting it in again.
-    bytes(30 << 20)
+    keep_freed_memory()
     gc.freeze()  # or every collection walks, and so copies, all that Numba has loaded
 
 

@@ -138,7 +138,7 @@ class Trial:
         words = "mars,deus,anna,love,amor,maria,god,rose"
         self.command("Search for eight words", "search", words, self.folder)
         self.get("Search for eight words", f"/search/?q={words}", f"search/?q={words}")
-        hits = self.user("GET", f"search/?q=a?e&work={self.work}")["results"]
+        hits = self.user("GET", "search/?q=a?e")["results"]
         hit = hits[0]["url"].partition("/v1/")[2]
         self.get("A hit's odds", f"/{hit}", hit)
 

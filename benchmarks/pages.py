@@ -22,6 +22,7 @@ from collections.abc import Callable, Iterator
 from itertools import islice
 from pathlib import Path
 from typing import Any
+from unittest.mock import patch
 
 import django
 
@@ -45,6 +46,7 @@ from corpora.app.services.texts import load_lines
 from corpora.reading import read_text
 from detection.app.models import Candidate, Finding, Scan
 from detection.app.services.scans import run_scan, start_scan
+from workbench.rows import row_html
 from workbench.services.claims import import_claims
 from workbench.services.notebook import set_star
 
@@ -100,6 +102,11 @@ def pages(client: Client) -> Requests:
     corpora = list(Corpus.objects.values_list("pk", flat=True))
     filters = ["language=la&min_length=6", "pattern=stanza", "author=e&unpublished=true", "q=an"]
 
+    def unseen(address: str) -> Any:
+        """With none of its rows remembered."""
+        with patch("workbench.pages.ranking.row_html", row_html.__wrapped__):
+            return client.get(address)
+
     def reader() -> Any:
         work = pick(large)
         return client.get(f"/works/{work.pk}/?line={pick(range(1, work.version.line_count))}")
@@ -111,7 +118,8 @@ def pages(client: Client) -> Requests:
     return {
         "empty page": lambda: client.get("/empty/"),
         "list": lambda: client.get("/"),
-        "deep page": lambda: client.get("/?cursor={score!r}_{pk}".format(**pick(deep))),
+        "list, unseen": lambda: unseen("/"),
+        "deep page": lambda: unseen("/?cursor={score!r}_{pk}".format(**pick(deep))),
         "filter": lambda: client.get(f"/?{pick(filters)}"),
         "finding": lambda: client.get(f"/findings/{pick(ranked)['finding']}/"),
         "reader": reader,

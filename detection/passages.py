@@ -37,19 +37,24 @@ class MarkedLine:
 
 
 def split(text: str, cells: Iterable[Cell]) -> list[Piece]:
-    """Cut a line at its cells. A letter keeps its accents and vowel points."""
+    return list(map(Piece._make, cut(text, cells)))
+
+
+def cut(text: str, cells: Iterable[Sequence[int]]) -> list[tuple[str, bool]]:
+    """A line's pieces, cut at its cells. A letter keeps its accents and vowel points."""
     pieces, done = [], 0
     for _, column, length in sorted(cells):
         start, end = max(column, done), column + length
-        while end < len(text) and unicodedata.category(text[end]).startswith("M"):
+        while end < len(text) and unicodedata.category(text[end])[0] == "M":
             end += 1
         if end > start:
-            pieces += [Piece(text[done:start]), Piece(text[start:end], True)]
+            pieces += [(text[done:start], False), (text[start:end], True)]
             done = end
-    return [piece for piece in [*pieces, Piece(text[done:])] if piece.text]
+    pieces.append((text[done:], False))
+    return [piece for piece in pieces if piece[0]]
 
 
-def abridge(pieces: list[Piece], width: int = QUOTED_WIDTH) -> list[Piece]:
+def abridge(pieces: Sequence[tuple[str, bool]], width: int = QUOTED_WIDTH) -> list[Piece]:
     """Shorten the stretches between the hidden letters of a long line, at spaces if it has any."""
 
     def head(text: str, size: int) -> str:

@@ -1,6 +1,7 @@
-"""One finding in a list."""
+"""One finding in a list. A row's HTML depends on nothing but its values, so it is remembered."""
 
 import json
+from functools import lru_cache
 from html import escape
 from typing import Any, NamedTuple
 
@@ -10,11 +11,10 @@ from django.template.loader import render_to_string
 from django.utils.text import Truncator
 
 from corpora.text.citations import line_range, locus
-from detection.acrostic import Cell
 from detection.app.models import Finding
-from detection.app.templatetags.acrostics import verse
+from detection.app.templatetags.acrostics import with_marks
 from detection.conjectures import as_transmitted, with_brackets
-from detection.passages import quote
+from detection.passages import QUOTED_WIDTH, abridge, cut
 from detection.wording import by_chance, pattern_label, strength
 from workbench.services.standing import Standing
 
@@ -87,6 +87,7 @@ class Row(NamedTuple):
     own: bool = False  # the reading is the user's
 
 
+@lru_cache(1000)
 def row_html(row: Row) -> str:
     """Not a template, which would take half of a list's time."""
     listed, language = row.listed, escape(row.listed.language)
@@ -137,8 +138,18 @@ def _particulars(row: Row, address: str) -> str:
 def _quoted(listed: Listed, address: str) -> str:
     quotation = json.loads(listed.quotation)
     shown = quotation[: SHOWN_LINES + (len(quotation) == SHOWN_LINES + 1)]
-    cells = json.loads(listed.quoted_cells or "null") or json.loads(listed.cells)
-    lines = quote(shown, (Cell(*cell) for cell in cells if cell[0] <= shown[-1][0]))
+    cells: dict[int, list[list[int]]] = {index: [] for index, _ in shown}
+    for cell in json.loads(listed.quoted_cells or "null") or json.loads(listed.cells):
+        if cell[0] in cells:
+            cells[cell[0]].append(cell)
+    html, before = [], None
+    for index, text in shown:
+        pieces = cut(text, cells[index])
+        marked = with_marks(abridge(pieces) if len(text) > QUOTED_WIDTH else pieces)
+        gap = "" if before in (None, index - 1) else " after-gap"
+        html.append(f'<div class="line{gap}"><span class="text">{marked}</span></div>\n')
+        before = index
     rest = len(quotation) - len(shown)
     more = f'<a class="meta" href="{address}" tabindex="-1">and {rest} more lines</a>' * bool(rest)
-    return f'<div class="quoted">{verse(lines, listed.language)}{more}</div>'
+    verse = f'<div class="verse" lang="{escape(listed.language)}" dir="auto">{"".join(html)}</div>'
+    return f'<div class="quoted">{verse}{more}</div>'

@@ -16,12 +16,17 @@ def listed(name: str, kind: str) -> RawSQL:
     return RawSQL(f"SELECT unnest(%s::{kind}[])", [_Slot(name)])
 
 
+def slot(name: str) -> RawSQL:
+    """One value, which each run supplies."""
+    return RawSQL("%s", [_Slot(name)])
+
+
 class Statement:
     def __init__(self, rows: QuerySet) -> None:
         self.sql, self.parameters = rows.query.sql_with_params()
 
-    def __call__(self, **lists: list[Any]) -> list[tuple]:
-        given = [lists[each] if isinstance(each, _Slot) else each for each in self.parameters]
+    def __call__(self, **values: Any) -> list[tuple]:
+        given = [values[each] if isinstance(each, _Slot) else each for each in self.parameters]
         with connection.cursor() as cursor:
             cursor.execute(self.sql, given)
             return cursor.fetchall()

@@ -42,6 +42,15 @@ def _spells(field: str, typed: str) -> Q:
     return Q(**{f"{field}__contains": fold(typed) or typed})
 
 
+def best_copies(candidates: QuerySet) -> QuerySet:
+    score, pk = OuterRef("score"), OuterRef("pk")
+    better = candidates.filter(
+        Q(score__gt=score) | Q(score=score, pk__lt=pk),
+        finding__copy_key=OuterRef("finding__copy_key"),
+    )
+    return candidates.filter(~Exists(better))
+
+
 class CandidateFilter(filters.FilterSet):
     """The candidates that `request.user` may see: of one scan, or of each corpus's latest."""
 
@@ -88,14 +97,8 @@ class CandidateFilter(filters.FilterSet):
     @property
     def qs(self) -> QuerySet:
         candidates = super().qs.filter(scan__in=self.scans).open_to(self.request.user, self.owned)
-        if getattr(self.form, "cleaned_data", {}).get("grouped"):
-            score, pk = OuterRef("score"), OuterRef("pk")
-            better = candidates.filter(
-                Q(score__gt=score) | Q(score=score, pk__lt=pk),
-                finding__copy_key=OuterRef("finding__copy_key"),
-            )
-            return candidates.filter(~Exists(better))
-        return candidates
+        grouped = getattr(self.form, "cleaned_data", {}).get("grouped")
+        return best_copies(candidates) if grouped else candidates
 
     def by_title(self, queryset: QuerySet, name: str, value: str) -> QuerySet:
         return queryset.filter(_holds("finding__title", value) | _holds("document", value))

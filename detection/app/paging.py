@@ -11,6 +11,7 @@ from django.db.models import OuterRef, Q, QuerySet
 from acrostica.errors import Refusal
 
 BACK = "b"  # begins the cursor of the page that ends before a candidate
+Place = Callable[[Any], tuple[float, int]]
 
 
 class Page(NamedTuple):
@@ -24,25 +25,39 @@ def best_first(
     cursor: str | None,
     size: int = 50,
     scans: QuerySet | None = None,
-    place: Callable[[Any], tuple[float, int]] = attrgetter("score", "pk"),
+    place: Place = attrgetter("score", "pk"),
 ) -> Page:
     """A page of candidates, of which `place` gives the score and id.
 
     Given the `scans` that they come from, only the head of each is read instead of all sorted.
     """
+
+    def read(back: bool, score: float, pk: int) -> list[Any]:
+        rows = beyond(candidates, back, score, pk)
+        if scans is not None:
+            head = ArraySubquery(rows.filter(scan=OuterRef("pk")).values("pk")[: size + 1])
+            heads = [pk for pks in scans.values_list(head, flat=True) for pk in pks]
+            rows = rows.filter(pk__in=heads)
+        return list(rows[: size + 1])
+
+    return page_at(cursor, size, read, place)
+
+
+def beyond(candidates: QuerySet, back: bool, score: Any, pk: Any) -> QuerySet:
+    """Those after a place in the list, or before it, the nearest first."""
+    if back:
+        before = candidates.filter(Q(score__gt=score) | Q(pk__lt=pk), score__gte=score)
+        return before.order_by("score", "-pk")
+    after = candidates.filter(Q(score__lt=score) | Q(pk__gt=pk), score__lte=score)
+    return after.order_by("-score", "pk")
+
+
+def page_at(
+    cursor: str | None, size: int, read: Callable[[bool, float, int], list[Any]], place: Place
+) -> Page:
+    """`read` gives the first of those `beyond` a place, and one more than the page holds."""
     back = bool(cursor and cursor.startswith(BACK))
-    candidates = candidates.order_by(*(("score", "-pk") if back else ("-score", "pk")))
-    if cursor:
-        score, pk = _position(cursor.removeprefix(BACK))
-        if back:
-            candidates = candidates.filter(Q(score__gt=score) | Q(pk__lt=pk), score__gte=score)
-        else:
-            candidates = candidates.filter(Q(score__lt=score) | Q(pk__gt=pk), score__lte=score)
-    if scans is not None:
-        head = ArraySubquery(candidates.filter(scan=OuterRef("pk")).values("pk")[: size + 1])
-        heads = [pk for pks in scans.values_list(head, flat=True) for pk in pks]
-        candidates = candidates.filter(pk__in=heads)
-    page = list(candidates[: size + 1])
+    page = read(back, *(_position(cursor.removeprefix(BACK)) if cursor else (math.inf, 0)))
     more, page = len(page) > size, page[:size][:: -1 if back else 1]
     before, after = (more, True) if back else (bool(cursor), more)
     return Page(

@@ -125,12 +125,16 @@ class InvertedSegment(Segment):
         packed = self._entries[key]
         return unpack_numbers(packed, kind) if packed else np.zeros(0, kind)
 
+    def _sums(self, key: str, kind: type = np.int32) -> NDArray[Any]:
+        steps = self._numbers(key, kind)
+        return np.cumsum(steps, dtype=kind, out=steps)
+
     def _positions(self, key: str) -> Positions:
         """Of a list, or of a bare letter whatever follows it."""
         if key in self._lists:
             return self._lists[key]
         if " " in key:
-            positions = np.cumsum(self._numbers(key), dtype=np.int32)
+            positions = self._sums(key)
         else:
             self._fetch(keys := [f"{key} {following}" for following in self.symbols])
             positions = np.sort(np.concatenate([*map(self._positions, keys)]))
@@ -139,13 +143,13 @@ class InvertedSegment(Segment):
 
     @cached_property
     def works(self) -> NDArray[np.int64]:
-        return np.cumsum(self._numbers("works", np.int64))
+        return self._sums("works", np.int64)
 
     @cached_property
     def parts(self) -> Parts:
         return Parts(
             self._numbers("sizes"),
-            np.cumsum(self._numbers("owners"), dtype=np.int32),
+            self._sums("owners"),
             self._numbers("strands", np.int16),
             self._numbers("broken", np.bool_),
             self._numbers("runs").reshape(3, -1),

@@ -46,7 +46,7 @@ class WordsForm(CensusForm):
         criteria.RARITIES,
         *("Any", f"Common: {COMMON} or more in a million", f"Rare: under {COMMON} in a million"),
     )
-    names = _choice("Names", criteria.NAMES, "Words and names", "Names only", "No names")
+    names = _choice("Names", criteria.NAMES, "Included", "Names only", "No names")
     place = _choice(
         "Place in the poem",
         criteria.PLACES,

@@ -77,9 +77,12 @@ def _chosen(
     words = studies.chosen_words(census, criteria, sought)
     count = studies.count_words(census, criteria)
     page = page_of(request, words, count=None if sought else count.found)
+    summary = wording.census_summary(count, census.tallies)
+    if sought and count.found:
+        summary = f"“{sought}” is {page.paginator.count:,} of the {summary}"
     return {
         "subject": wording.subject(criteria),
-        "summary": wording.census_summary(count, census.tallies),
+        "summary": summary,
         "lengths": census.tallies.by_length(criteria).items(),
         "page": page,
         "rows": [(w, files.places_of(w.traits), wording.in_decoys(w.expected)) for w in page],

@@ -1,13 +1,13 @@
 """Lists of findings: the ranking, and a scholar's notebook."""
 
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from hashlib import sha256
 from itertools import count
 from operator import itemgetter
 from typing import NamedTuple
 
 from django.core.cache import cache
-from django.db.models import Count, FilteredRelation, Q, QuerySet
+from django.db.models import Count, FilteredRelation, Q
 from django.http import HttpResponse, StreamingHttpResponse
 from django.shortcuts import redirect, render
 from django.utils.safestring import SafeString
@@ -15,13 +15,14 @@ from django.views.decorators.http import require_safe
 
 from acrostica.accounts.models import User
 from acrostica.accounts.requests import SignedInRequest
-from acrostica.database.statements import Statement, listed
+from acrostica.database.statements import Statement, listed, slot
 from acrostica.errors import Refusal
 from acrostica.responses import page_of
 from corpora.app.models import Corpus, Import, StoredWork
 from corpora.app.models.run import ACTIVE
+from detection.app.filters import best_copies
 from detection.app.models import Candidate, Scan
-from detection.app.paging import best_first
+from detection.app.paging import Page, best_first, beyond, page_at
 from detection.app.services.offprints import as_seen
 from detection.languages import offered
 from detection.wording import PATTERN_LABELS
@@ -66,6 +67,11 @@ class PageFilter(RankingFilter):
         return {each.pk: each.name for each in self.visible}
 
     @property
+    def whole(self) -> bool:
+        """Whether whole rankings are listed."""
+        return set(self.data) <= {"corpus", "grouped", *PLACE}
+
+    @property
     def owned(self) -> list[int]:
         return [each.pk for each in self.visible if each.owner == self.request.user.pk]
 
@@ -108,10 +114,8 @@ def ranking(request: SignedInRequest) -> HttpResponse:
             del query[name]
         return redirect(f"{request.path}?{query.urlencode()}".rstrip("?"))
     chosen, start = _chosen(request), whole_number(request, "start")
-    candidates, given = chosen.qs, chosen.form.cleaned_data
-    found, previous, cursor = best_first(
-        candidates.values_list(*COLUMNS), query.get("cursor"), PAGE_SIZE, place=itemgetter(1, 0)
-    )
+    given = chosen.form.cleaned_data
+    found, previous, cursor = _page(chosen, query.get("cursor"))
     page, several = list(map(Listed._make, found)), len(chosen.corpora) > 1
     copies = _copies(page, chosen.scans) if given["grouped"] else {}
     rows = [
@@ -126,7 +130,7 @@ def ranking(request: SignedInRequest) -> HttpResponse:
         "cursor": cursor,
         "previous": previous,
         "preceding": max(0, start - PAGE_SIZE),
-        "total": _total(candidates, chosen) if cursor else start + len(rows),
+        "total": _total(chosen) if cursor else start + len(rows),
         "formats": exports.NAMES.items(),
         "following": start + len(rows),
         "filters": set(query) - set(PLACE),
@@ -143,6 +147,24 @@ def ranking(request: SignedInRequest) -> HttpResponse:
     if not rows and set(query) <= {"corpus"}:
         context["pending"] = _under_way(request.user, given["corpus"])
     return render(request, "workbench/ranking.html", context)
+
+
+def _page(chosen: PageFilter, cursor: str | None) -> Page:
+    place = itemgetter(1, 0)
+    if not (chosen.whole and chosen.scans):
+        return best_first(chosen.qs.values_list(*COLUMNS), cursor, PAGE_SIZE, place=place)
+    grouped = chosen.form.cleaned_data["grouped"]
+    listing = partial(_listing, chosen.request.user.pk, (*chosen.scans,), (*chosen.owned,), grouped)
+    return page_at(cursor, PAGE_SIZE, lambda back, at, pk: listing(back)(score=at, pk=pk), place)
+
+
+@lru_cache(256)
+def _listing(
+    user: int, scans: tuple[int, ...], owned: tuple[int, ...], grouped: bool, back: bool
+) -> Statement:
+    rows = Candidate.objects.filter(scan__in=scans).open_to(User(pk=user), list(owned))
+    rows = beyond(best_copies(rows) if grouped else rows, back, slot("score"), slot("pk"))
+    return Statement(rows.values_list(*COLUMNS)[: PAGE_SIZE + 1])
 
 
 def _under_way(user: User, corpus: int | None) -> bool:
@@ -169,13 +191,13 @@ def _counting_copies() -> Statement:
     return Statement(same.order_by().values_list("finding__copy_key").annotate(Count("pk")))
 
 
-def _total(candidates: QuerySet, chosen: PageFilter) -> int:
+def _total(chosen: PageFilter) -> int:
     """That of whole rankings changes only with their scans, and takes longer than a page."""
-    if not set(chosen.data) <= {"corpus", "grouped", *PLACE}:
-        return candidates.count()
+    if not chosen.whole:
+        return chosen.qs.count()
     state = repr((chosen.latest, chosen.owned, chosen.form.cleaned_data["grouped"]))
     key = f"total:{sha256(state.encode()).hexdigest()}"
-    return cache.get_or_set(key, candidates.count, 60) or 0
+    return cache.get_or_set(key, lambda: chosen.qs.count(), 60) or 0
 
 
 @require_safe

@@ -10,6 +10,7 @@ from django.db.models import Q, QuerySet, Sum
 
 from acrostica.accounts.models import User
 from acrostica.errors import Refusal
+from acrostica.parallel import keep_freed_memory
 from corpora.app.bulk import fetch
 from corpora.app.models import Corpus, StoredWork, Version
 from corpora.app.services.scopes import check_scope, describe_scope, in_scope
@@ -123,6 +124,7 @@ def _in_words(
 def _concordance(
     query: Query, corpora: list[Corpus], only: list[int] | None
 ) -> tuple[Concordance, list[tuple[Corpus, str]]]:
+    keep_freed_memory()
     concordance = Concordance(query)
     segments, missing = search_index.current_segments(corpora, query.patterns, query.form)
     if missing and only is not None and _few(only, query):

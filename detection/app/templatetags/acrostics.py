@@ -46,10 +46,12 @@ def bars(evidence: dict[str, float]) -> list[dict[str, Any]]:
     ]
 
 
+def with_marks(pieces: Iterable[tuple[str, bool]]) -> str:
+    return "".join([f"<mark>{escape(t)}</mark>" if hidden else escape(t) for t, hidden in pieces])
+
+
 def marked(line: MarkedLine) -> SafeString:
-    text = "".join(
-        f"<mark>{escape(t)}</mark>" if hidden else escape(t) for t, hidden in line.pieces
-    )
+    text = with_marks(line.pieces)
     language = f' lang="{escape(line.language)}" dir="auto"' if line.language else ""
     return SafeString(f'<span class="text"{language}>{text}</span>')
 
