@@ -199,6 +199,7 @@ def test_a_groups_count_opens_as_a_list_of_just_those_words(client, start, run_j
 def test_a_census_word_is_recorded_even_after_a_new_import(client, corpus, start):
     census = start("studies/censuses")
     listed = html.fromstring(client.get(f"{census}?echo=on&names=only&word=mars").content)
+    assert "“mars” is 1 of the " in listed.text_content()
     [address] = listed.xpath("//a[@class='reading']/@href")
     page = text_of(client.get(address))
     assert "Martem, line 3" in page and f"of {CensusWord.objects.count()} " in page

@@ -233,3 +233,12 @@ def test_a_path_follows_a_revision_and_outlives_its_corpus(user, api_for, run_jo
     figure = api.get(f"{address}figure.svg").content
     assert red(figure) == list("ATL")
     assert len(etree.fromstring(figure).find(f"{SVG}polyline").get("points").split()) == 4
+
+
+@pytest.mark.slow
+def test_going_back_shows_the_path_that_would_be_recorded(page, user):
+    apply_rule(page, store(user, "Georgics", GEORGICS), (2, 6), unit="two-letters", step="2")
+    page.get_by_label("The letters picked").fill("1.2 2.1")
+    record(page, "AA")
+    page.go_back()
+    expect(page.locator("#spelt")).to_have_text("AA")

@@ -73,6 +73,8 @@ if (grid) {
     event.preventDefault();
   });
   field.addEventListener("input", () => change(parse(field.value), true));
+  // On going back, the browser fills the field in again only after this script has run.
+  addEventListener("pageshow", () => field.value && change(parse(field.value), true));
   byId("undo").addEventListener("click", () => change(path.slice(0, -1)));
   byId("clear").addEventListener("click", () => change([]));
   // An empty field would mean the rule, which she has just cleared away.
