@@ -24,6 +24,7 @@ from detection.wording import language_name
 
 T = TypeVar("T")
 NAMED = 30  # authors in a message
+WIDEST = 80  # characters of a column
 
 
 def add_counting_options(parser: ArgumentParser) -> None:
@@ -120,7 +121,8 @@ def write(chunks: Iterable[bytes]) -> None:
 def aligned(rows: Sequence[Mapping[str, Any]], left: Sequence[str]) -> Iterator[str]:
     """A table for the terminal, with its headings."""
     cells = [{name: name for name in rows[0]}, *({n: str(v) for n, v in r.items()} for r in rows)]
-    widths = {name: max(len(row[name]) for row in cells) for name in rows[0]}
+    # One very long title overruns its column, rather than widen every row.
+    widths = {n: max(len(row[n]) for row in cells if len(row[n]) <= WIDEST) for n in rows[0]}
     for row in cells:
         parts = (f"{text:{'<' if n in left else '>'}{widths[n]}}" for n, text in row.items())
         yield printable("  ".join(parts))

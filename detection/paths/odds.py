@@ -2,15 +2,17 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
+from itertools import accumulate
 from typing import NamedTuple
 
-from corpora.text.letters import fold
+from corpora.text.letters import bare, fold
 from detection.paths.grid import Row
 from detection.paths.rules import DIRECTIONS, LONGEST_STEP, kinds_of_rule, unit_of
 
 Shares = Mapping[str, float]
 
 REACH = 64  # characters from either end of a line, within which any unit lies
+MOST_LETTERS = 3  # of a unit that may run on into the next word
 LEAST = 1e-300  # the chance of a long text is too small for a float, but is not none
 
 
@@ -53,8 +55,17 @@ def rule_odds(letters: str, sample: Sequence[Row], lines: int, language: str) ->
 
 
 def _ends(row: Row) -> Row:
+    """Without the words in the middle, which no unit reaches."""
     text = row.text
-    return row._replace(text=f"{text[:REACH]} {text[-REACH:]}") if len(text) > 2 * REACH else row
+    words = (f"{text[:REACH]} {text[-REACH:]}" if len(text) > 2 * REACH else text).split(" ")
+    first, last = _enough(words), len(words) - _enough(words[::-1])
+    return row._replace(text=" ".join(words[:first] + words[max(first, last) :]))
+
+
+def _enough(words: list[str]) -> int:
+    """How many of them hold the letters of any unit."""
+    counts = accumulate(len(bare(word)) for word in words)
+    return next((n for n, count in enumerate(counts, 1) if count >= MOST_LETTERS), len(words))
 
 
 def _chances(sought: str, shares: Sequence[Shares]) -> dict[int, float]:

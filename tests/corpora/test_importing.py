@@ -19,6 +19,7 @@ from corpora.app.services.runs import cancel
 from corpora.app.services.texts import load_work
 from detection.app.services.scans import start_scan
 from detection.options import ScanOptions
+from tests.corpora.documents import POEM, alto
 
 TEXTS = {f"{name}.txt": hiding(name, n) for n, name in enumerate(["mary", "anne", "jane"])}
 
@@ -135,6 +136,13 @@ def test_a_newer_reader_reads_the_latest_sources(corpus, user, imported, monkeyp
     assert [line.text for line in mary.lines()] == [
         line for line in hiding("marie").upper().splitlines() if line
     ]
+
+
+def test_the_pages_of_a_book_are_never_shared_out(corpus, imported, shard_per_file):
+    pages = {f"Dawn/{number}.xml": alto(POEM[4 * number :][:4]) for number in range(2)}
+    run = imported(upload(corpus, pages | TEXTS))
+    assert tally(run) == (4, 0, 0, 0)
+    assert corpus.works.get(title="Dawn").version.line_count == len(POEM)
 
 
 def test_small_and_new_runs_do_not_wait_for_a_long_one(

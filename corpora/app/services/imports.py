@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from itertools import groupby
+from itertools import chain, groupby
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +13,7 @@ from acrostica.accounts.models import User
 from acrostica.errors import Refusal
 from acrostica.queue import task
 from acrostica.scratch import scratch_folder
+from corpora import formats
 from corpora.app.bulk import batched_by_size, copy_objects, storable
 from corpora.app.models import Corpus, Import, ImportShard, SourceFile, Status
 from corpora.app.services.namesakes import name_apart
@@ -241,14 +242,30 @@ def _repeated(run: Import, groups: list[list[Hashed]]) -> Import | None:
 
 def _share_out(run: Import, files: list[Hashed]) -> list[list[Hashed]]:
     stored = stored_files(run.corpus_id, files)
-    files = [file._replace(wiki=wiki_of(file.source, run.language)) for file in files]
+    kinds = {file.source.path: _format_of(file.source) for file in files}
+    files = [
+        f._replace(wiki=wiki_of(f.source, run.language)) if kinds[f.source.path] == "wiki" else f
+        for f in files
+    ]
     files = name_apart(run.corpus_id, files, stored)
     # A dump that is given again brings back what the owner has deleted of its wiki.
     earlier = {old.name for old in stored if old.wiki}
     for wiki in {file.wiki for file in files if file.wiki and file.source.name in earlier}:
         run.corpus.former_keys.filter(work=None, key__startswith=key_prefix(wiki)).delete()
-    others = ((file, file.source.size + FILE_COST) for file in files if not file.wiki)
+    books: dict[object, list[Hashed]] = {}  # the pages in a folder are one work, so one job's
+    for file in (file for file in files if not file.wiki):
+        kind = kinds[file.source.path]
+        paged = kind and hasattr(formats.load(kind), "read_pages")
+        books.setdefault(file.source.plain_name.parent if paged else len(books), []).append(file)
+    sized = ((book, sum(f.source.size + FILE_COST for f in book)) for book in books.values())
     return [
         *with_earlier_dumps([file for file in files if file.wiki], stored),
-        *(batch for batch, _ in batched_by_size(others, SHARD_BYTES)),
+        *([*chain(*batch)] for batch, _ in batched_by_size(sized, SHARD_BYTES)),
     ]
+
+
+def _format_of(source: Source) -> str:
+    try:
+        return formats.format_of(source)
+    except Refusal:  # the job that reads it reports why
+        return ""

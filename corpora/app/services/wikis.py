@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import Any
 
 from acrostica.errors import Refusal
-from corpora import formats
 from corpora.app.models import (
     ImportShard,
     Status,
@@ -24,15 +23,14 @@ from corpora.source import Source
 
 
 def wiki_of(source: Source, language: str) -> str:
-    """Whose dump this is, if any. Dumps that are read in another language are kept apart."""
+    """Whose dump this is. Dumps that are read in another language are kept apart."""
     with suppress(Refusal):  # the job that reads it reports why
-        if formats.format_of(source) == "wiki":
-            from corpora.formats.wiki.envelope import read_dump
+        from corpora.formats.wiki.envelope import read_dump
 
-            pages: Any = read_dump(source)
-            with closing(pages):
-                for site, _ in pages:
-                    return f"{site.name}:{language or site.language}"
+        pages: Any = read_dump(source)
+        with closing(pages):
+            for site, _ in pages:
+                return f"{site.name}:{language or site.language}"
     return ""
 
 
