@@ -22,7 +22,8 @@ from detection.ranker.extents import (
     weigh_extents,
 )
 from detection.ranker.kinds import Text, kinds_of_text
-from detection.ranker.names import Mentions, match_names, mentions, no_names
+from detection.ranker.mentions import Mentions, mentions
+from detection.ranker.names import match_names, no_names
 from detection.ranker.priors import (
     FOR_EACH_DOUBLING,
     PROOF,

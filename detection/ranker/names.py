@@ -3,21 +3,27 @@
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy import uint8
 from numpy import uint64 as u
 from numpy.typing import NDArray
 
-from acrostica.compiled import inlined, kernel
-from corpora.text.utf8 import point_at
+from acrostica.compiled import inlined, kernel, subroutine
 from corpora.work import Kind
 from detection.ranker.batch import Batch, Page
-from detection.ranker.text import NEWLINE, Bytes, Indices, Symbols, int64, read_phrase, read_word
+from detection.ranker.mentions import (
+    HEADING,
+    LONGEST,
+    STEM,
+    Mentions,
+    first_with,
+    fold,
+    pushed,
+    spell,
+)
+from detection.ranker.text import Bytes, Indices, Symbols, int64
 from detection.ranker.trie import FOREIGN
 from detection.ranker.weighing import SplitStrand
 
-STEM = 4  # the fewest letters by which a name is known
 NEAR = 25  # lines
-HEADING = 4  # a word of a heading counts as this many mentions
 # The shares of hidden words that are names from nearby, from anywhere in the work, and from
 # its title or author.
 FROM_NEARBY, FROM_WORK, FROM_TITLE = 0.12, 0.1, 0.05
@@ -26,16 +32,6 @@ RESPELT = 0.005  # that a given letter is added to it, lost, or stands in place 
 NEXT_WORD = 0.5  # that a message which quotes a heading goes on to its next word
 TITLE_WORDS = 4  # about how many share FROM_TITLE
 UNSEEN_IN_WORK, UNSEEN_NEARBY = 20, 10  # names that might have been hidden, beside those mentioned
-LONGEST = 31  # letters of a name or a quoted heading
-ALIKE = ("ijy", "uvw", "ck", "sz")  # a heading need not spell a name as its acrostic does
-
-_SPACE, _EXCLAMATION, _QUESTION, _UNDERSCORE, _A = map(ord, " !?_A")
-_APOSTROPHE_END = "’".encode()[-1]
-# The first bytes of capitals in UTF-8: Latin with accents, Greek with breathings, the rarer
-# Cyrillic; and of Greek and Cyrillic, which put their capitals before a certain second byte.
-_ACCENTED, _BREATHED, _RARER, _GREEK, _CYRILLIC = (c.encode()[0] for c in "ÀἈҐΑА")
-_FIRST_SMALL = "а".encode()[1]
-_SLOTS, _WORDS = 1 << 16, 1 << 14
 
 
 class Names(NamedTuple):
@@ -46,20 +42,13 @@ class Names(NamedTuple):
     spaces: NDArray[np.uint32]  # bit n: a word of it ends after n letters
 
 
-class Mentions(NamedTuple):
-    """Capitalised words, and all the words of headings, titles and speakers."""
+class _Spot(NamedTuple):
+    """Where the letters of a strand begin like a name."""
 
-    stems: NDArray[np.int64]  # their first letters
-    offsets: Indices
-    lines: Indices  # -1 in a title
-    first: NDArray[np.int64]  # of each work
-    weight_before: Indices  # each line
-    # A hash table by work and stem: a Bloom filter; a slot's first mention; each one's next.
-    present: NDArray[np.int64]
-    slots: Indices
-    later: Indices
-    alike: Symbols  # for each symbol, the one that stands for it in names
-    symbols: Symbols  # likewise for each code point
+    work: int
+    at: int
+    stem: int
+    letters: Symbols  # from there on
 
 
 @kernel
@@ -67,207 +56,75 @@ def no_names(size: int) -> Names:
     return Names(np.zeros(size, np.uint8), np.zeros(size, np.float32), np.zeros(size, np.uint32))
 
 
-def mentions(batch: Batch) -> Mentions:
-    capitals, marks = batch.lexicon.capitals, _may_be_names(batch.text)
-    alike = np.arange(batch.lexicon.frequencies.shape[1], dtype=np.uint16)
-    for letters in ALIKE:
-        group = [symbol for symbol in batch.lexicon.encode(letters) if symbol > FOREIGN]
-        alike[group] = group[:1]
-    page = batch.page._replace(symbols=alike.take(batch.page.symbols))
-    return Mentions(*_mentions(page, capitals, marks, batch.captions), alike, page.symbols)
-
-
 def match_names(batch: Batch, split: SplitStrand, found: Mentions) -> Names:
     page, strand = batch.page._replace(symbols=found.symbols), split.strand
     parts = split.bounds, split.works
-    return _match(
-        page, batch.lexicon.capitals, found, found.alike.take(strand.letters), strand.lines, parts
-    )
-
-
-@inlined
-def _pushed(stem: int, letter: Any) -> Any:
-    """The last STEM letters as one number."""
-    return (stem & (1 << 15 * (STEM - 1)) - 1) << 15 | int64(letter)
-
-
-@inlined
-def _key(stem: int, work: int) -> Any:
-    mixed = np.multiply(u(stem ^ work << 7), u(0x9E3779B97F4A7C15))  # the ufunc wraps in silence
-    return int64(mixed >> u(36))
-
-
-@inlined
-def _bits(key: int) -> int:
-    """Of the key's word in the filter."""
-    return 1 << (key >> 16 & 31) | 1 << 31 + (key >> 21 & 31)
+    return _match(page, found, strand.letters, strand.lines, parts)
 
 
 @kernel
-def _mentions(
-    page: Page, capitals: Bytes, marks: NDArray[np.uint64], captions: NDArray[np.int64]
-) -> Any:
-    text, symbols, starts, ends, kinds, first_lines = page
-    room = len(text) // 2 + len(starts) + 1
-    stems, offsets = np.empty(room, np.int64), np.empty(room, np.int32)
-    lines, first = np.empty(room, np.int32), np.zeros(len(first_lines), np.int64)
-    weight_before = np.zeros(len(starts) + 1, np.int32)
-    word = np.empty(STEM, np.uint16)
-    count = 0
-    for work in range(len(first_lines) - 1):
-        for line in range(first_lines[work] - 1, first_lines[work + 1]):
-            title, before = line < first_lines[work], count
-            at, end = (captions[work], captions[work + 1])
-            if not title:
-                at, end = int(starts[line]), int(ends[line])
-            every_word = title or kinds[line] >= Kind.HEADING
-            if not every_word:
-                at += 1  # a line's first word has its capital anyway
-            while at < end:
-                if not every_word:
-                    at = _next_mark(marks, at, end)
-                    if at >= end:
-                        break
-                    if not capitals[np.int64(text[at]) << 8 | text[at + 1]]:
-                        at += 1
-                        continue
-                length, after = read_word(text, symbols, at, word)
-                known = length == STEM
-                if every_word and 0 < length < STEM:
-                    known = read_phrase(text, symbols, at, word)[0] == STEM
-                if known and (every_word or _within_sentence(text, at)):
-                    stems[count], offsets[count] = 0, at
-                    for letter in word:
-                        stems[count] = _pushed(stems[count], letter)
-                    lines[count] = -1 if title else line
-                    count += 1
-                at = after if length else point_at(text, at)[1]
-            if not title:
-                weight = HEADING if kinds[line] == Kind.HEADING else 1
-                weight_before[line + 1] = weight_before[line] + weight * (count - before)
-        first[work + 1] = count
-    present, later = np.zeros(_WORDS, np.int64), np.empty(count, np.int32)
-    slots = np.full(_SLOTS, -1, np.int32)
-    for work in range(len(first) - 2, -1, -1):
-        for mention in range(first[work + 1] - 1, first[work] - 1, -1):
-            key = _key(stems[mention], work)
-            present[key % _WORDS] |= _bits(key)
-            later[mention], slots[key % _SLOTS] = slots[key % _SLOTS], mention
-    return (
-        stems[:count],
-        offsets[:count],
-        lines[:count],
-        first,
-        weight_before,
-        present,
-        slots,
-        later,
-    )
-
-
-def _may_be_names(text: Bytes) -> NDArray[np.uint64]:
-    """A bit for each byte."""
-    marks = np.empty((len(text) // 64 + 2) * 64, np.bool_)
-    marks[0] = marks[len(text) - STEM :] = False
-    _sieve(text, marks[1:])
-    return np.packbits(marks, bitorder="little").view("<u8")
-
-
-@kernel
-def _sieve(text: Bytes, marks: NDArray[np.bool_]) -> None:
-    """Roughly, a capital and three more letters. With no branches it vectorises."""
-    here, second, third, fourth = text[1:], text[2:], text[3:], text[4:]
-    for at in range(len(fourth)):
-        lead = here[at]
-        latin = _among(lead, _A, 26) | _among(lead, _ACCENTED, 3) | (lead == _BREATHED)
-        other = ((lead == _GREEK) | (lead == _CYRILLIC)) & (second[at] < _FIRST_SMALL)
-        long = (second[at] >= _A) & (third[at] >= _A) & (fourth[at] >= _A)
-        marks[at] = (latin | other | _among(lead, _RARER, 4)) & long & (text[at] != NEWLINE)
-
-
-@inlined
-def _among(byte: int, first: int, count: int) -> Any:
-    return (byte >= uint8(first)) & (byte < uint8(first + count))
-
-
-@inlined
-def _next_mark(marks: NDArray[np.uint64], at: int, end: int) -> int:
-    """The first marked byte from `at` on, or some byte not before `end`."""
-    while at < end:
-        low, shift = np.uint64(at >> 6), np.uint64(at & 63)
-        above = marks[low + np.uint64(1)] << np.uint64(1) << (np.uint64(63) - shift)
-        ahead = marks[low] >> shift | above
-        if ahead:  # the exponent of its lowest bit, as a float, is that bit's place
-            lowest = ahead & ~(ahead - np.uint64(1))
-            return at + (np.float64(lowest).view(np.int64) >> 52) - 1023  # type: ignore[return-value]
-        at += 64
-    return at
-
-
-@inlined
-def _within_sentence(text: Bytes, at: int) -> bool:
-    if text[at - 1] == _SPACE:  # a full stop may be that of "Mr."
-        return text[at - 2] != _EXCLAMATION and text[at - 2] != _QUESTION
-    return text[at - 1] < _A or text[at - 1] == _UNDERSCORE or text[at - 1] == _APOSTROPHE_END
-
-
-@kernel
-def _match(
-    page: Page, capitals: Bytes, found: Mentions, letters: Symbols, lines: Indices, parts: Any
-) -> Names:
+def _match(page: Page, found: Mentions, letters: Symbols, lines: Indices, parts: Any) -> Names:
     bounds, works = parts
-    lengths, shares, spaces = names = no_names(len(letters))
-    word = np.empty(LONGEST, np.uint16)
+    names, word = no_names(len(letters)), np.empty(LONGEST, np.uint16)
+    hidden = np.empty(LONGEST + 1, np.uint16)
     for part in range(len(works)):
         low, high, work, stem = bounds[part], bounds[part + 1], works[part], 0
         for last in range(low, high):
-            stem = _pushed(stem, letters[u(last)])
-            key, at = _key(stem, work), last + 1 - STEM
-            if _bits(key) & ~found.present[u(key % _WORDS)] or at < low:
-                continue
-            mention = found.slots[key % _SLOTS]
-            while 0 <= mention < found.first[work + 1]:
-                if found.stems[mention] == stem and mention >= found.first[work]:
-                    line = found.lines[mention]
-                    size, ends = _spell(page, capitals, int64(found.offsets[mention]), line, word)
-                    length, fit, parted = _fit(letters[at:high], word[:size], ends)
-                    if length >= max(STEM, lengths[at]):
-                        share = _share(page, found, work, line, (lines[at], lines[at + length - 1]))
-                        shares[at] = float(shares[at]) * (length == lengths[at]) + share * fit
-                        lengths[at], spaces[at] = length, parted
-                mention = found.later[mention]
+            stem, at = pushed(stem, found.alike[u(letters[u(last)])]), last + 1 - STEM
+            head = first_with(found, stem, work)
+            if head >= 0 and at >= low:
+                size = min(high - at, len(hidden))
+                for place in range(size):
+                    hidden[place] = found.alike[letters[at + place]]
+                spot = _Spot(work, at, stem, hidden[:size])
+                _weigh(page, found, head, spot, lines, names, word)
     return names
 
 
-@inlined
-def _spell(page: Page, capitals: Bytes, at: int, line: int, word: Symbols) -> tuple[int, int]:
-    """As `read_phrase`. Outside a title or heading, a name has only words with capitals."""
-    text, size, ends = page.text, 0, 0
-    if line < 0 or page.kinds[line] >= Kind.HEADING:
-        return read_phrase(text, page.symbols, at, word)
-    while True:
-        length, at = read_word(text, page.symbols, at, word[size:])
-        size += length
-        ends |= 1 << size
-        if text[at] != _SPACE or not capitals[int64(text[at + 1]) << 8 | text[at + 2]]:
-            return size, ends
-        at += 1
-
-
-@inlined
-def _share(page: Page, found: Mentions, work: int, line: int, ends: tuple[Any, Any]) -> float:
-    """Of all hidden words, for a name that is mentioned in `line` and hidden between `ends`."""
-    if line < 0:
-        return FROM_TITLE / TITLE_WORDS
-    share = FROM_WORK / (found.first[work + 1] - found.first[work] + UNSEEN_IN_WORK)
-    first, last = min(ends), max(ends)
-    # A mention in the very lines is an echo, and counts as a cue.
-    if first - NEAR <= line < first or last < line <= last + NEAR:
-        around = found.weight_before[min(last + NEAR + 1, page.first_lines[work + 1])]
-        around -= found.weight_before[max(first - NEAR, page.first_lines[work])]
-        weight = HEADING if page.kinds[line] == Kind.HEADING else 1
-        share += FROM_NEARBY * weight / (around + UNSEEN_NEARBY)
-    return share
+@subroutine
+def _weigh(
+    page: Page,
+    found: Mentions,
+    head: int,
+    spot: _Spot,
+    lines: Indices,
+    names: Names,
+    word: Symbols,
+) -> None:
+    """Give a spot its longest name, and what all its mentions add up to."""
+    work, at, stem, letters = spot
+    low, high, mention = found.first[work], found.first[work + 1], head
+    if not found.counts[head]:
+        fold(page, found, head, word)
+    while 0 <= mention < high:
+        if found.stems[mention] == stem and mention >= low:
+            size, ends = spell(page, found, mention, word)
+            length, fit, parted = _fit(letters, word[:size], ends)
+            if length >= max(STEM, names.lengths[at]):
+                share = FROM_WORK / (high - low + UNSEEN_IN_WORK)
+                share = FROM_TITLE / TITLE_WORDS if found.lines[mention] < 0 else share
+                if length > names.lengths[at]:
+                    names.lengths[at], names.shares[at], names.spaces[at] = length, 0, 0
+                names.shares[at] += share * found.counts[mention] * fit
+                names.spaces[at] = max(names.spaces[at], parted)  # whole rather than cut short
+        mention = int64(found.later[mention])
+    longest = int64(names.lengths[at])
+    if not longest:
+        return
+    first, last = min(lines[at], lines[at + longest - 1]), max(lines[at], lines[at + longest - 1])
+    top = max(first - NEAR, page.first_lines[work])
+    bottom = min(last + NEAR + 1, page.first_lines[work + 1])
+    around = found.weight_before[bottom] - found.weight_before[top] + UNSEEN_NEARBY
+    for mention in range(low + np.searchsorted(found.lines[low:high], top), high):
+        line = found.lines[mention]
+        if line >= bottom:
+            break
+        # A mention in the very lines is an echo, and counts as a cue.
+        if found.stems[mention] == stem and not first <= line <= last:
+            size, ends = spell(page, found, mention, word)
+            length, fit, _ = _fit(letters, word[:size], ends)
+            weight = HEADING if page.kinds[line] == Kind.HEADING else 1
+            names.shares[at] += FROM_NEARBY * weight / around * fit * (length == longest)
 
 
 @inlined

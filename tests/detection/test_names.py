@@ -1,0 +1,48 @@
+"""Names from the work, against a plain count of its mentions."""
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from corpora.text.builder import WorkBuilder
+from corpora.work import Kind
+from detection.ranker import names
+from detection.ranker.batch import Batch
+from detection.ranker.lexicon import load_lexicon
+from detection.ranker.mentions import mentions
+from detection.ranker.weighing import SplitStrand
+
+HIDDEN, BEFORE = "Marcella", 40
+# The same, another with its stem, and one without.
+MENTIONED = st.lists(st.sampled_from([HIDDEN, "Marcherite", "Tobias", "nobody"]), max_size=90)
+
+
+def work_of(mentioned):
+    mentioned = mentioned + ["nobody"] * (BEFORE - len(mentioned))
+    lines = [f"To meet {name} there" for name in mentioned]
+    lines[BEFORE:BEFORE] = [f"{letter.upper()} is a letter" for letter in HIDDEN]
+    builder = WorkBuilder()
+    for line in lines:
+        builder.add(line, Kind.VERSE)
+    return builder.finish(key="", title="")
+
+
+def twin(mentioned):
+    near = mentioned[BEFORE - names.NEAR : BEFORE + names.NEAR]
+    return sum(
+        share * some.count(HIDDEN) / (len(some) - some.count("nobody") + unseen)
+        for share, some, unseen in (
+            (names.FROM_WORK, mentioned, names.UNSEEN_IN_WORK),
+            (names.FROM_NEARBY, near, names.UNSEEN_NEARBY),
+        )
+    )
+
+
+@settings(derandomize=True, deadline=None)
+@given(st.lists(MENTIONED, min_size=1, max_size=3))
+def test_each_mention_counts_once_and_for_its_own_work(works):
+    batch = Batch([work_of(mentioned) for mentioned in works], load_lexicon("en"))
+    split, index = SplitStrand.by_work(batch, batch.initials), mentions(batch)
+    for _ in range(2):  # the first use folds the index
+        shares = names.match_names(batch, split, index).shares[split.bounds[:-1] + BEFORE]
+        assert shares == pytest.approx([twin(mentioned) for mentioned in works], rel=1e-4)
