@@ -11,7 +11,7 @@ from corpora.source import Report
 from corpora.work import Work
 from detection.options import ScanOptions
 from detection.ranker import default
-from detection.ranker.runs import whole
+from detection.ranker.first_pass import whole
 from detection.ranking import rank_works
 
 

@@ -21,6 +21,7 @@ from detection.ranker.extents import (
     try_extents,
     weigh_extents,
 )
+from detection.ranker.first_pass import best_runs, whole
 from detection.ranker.kinds import Text, kinds_of_text
 from detection.ranker.mentions import Mentions, mentions
 from detection.ranker.names import match_names, no_names
@@ -33,7 +34,7 @@ from detection.ranker.priors import (
     load_priors,
     second_look,
 )
-from detection.ranker.runs import NEVER, Odds, Places, Runs, Vocabulary, Weighed, best_runs, whole
+from detection.ranker.runs import NEVER, Odds, Places, Runs, Vocabulary, Weighed
 from detection.ranker.skimming import skim
 from detection.ranker.strand import SHORTEST, each_letter
 from detection.ranker.text import Bytes

@@ -12,25 +12,20 @@ import numpy as np
 from numpy.typing import NDArray
 
 from acrostica.compiled import inlined, kernel
+from detection.ranker.program import read, stretch
 from detection.ranker.runs import (
     CLOSING,
     GARBLED,
     NEVER,
     OPENING,
-    PLACE,
     Odds,
     Places,
     Runs,
     Vocabulary,
     Weighed,
-    kind_of,
-    length_of,
-    read,
-    score_of,
-    stretch,
-    trace,
 )
 from detection.ranker.strand import PLAIN_EDGE, SHORTEST, Edge
+from detection.ranker.table import PLACE, kind_of, length_of, score_of, trace
 from detection.ranker.text import Bytes, Symbols, int64
 
 REACH = 14  # letters: how far a run may grow towards the end of its stanza or poem

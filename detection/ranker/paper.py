@@ -9,9 +9,10 @@ from numpy.typing import NDArray
 from detection.patterns.pattern import Pattern
 from detection.ranker.batch import Batch
 from detection.ranker.default import StrandRuns
+from detection.ranker.first_pass import best_runs, whole
 from detection.ranker.names import no_names
 from detection.ranker.priors import FOR_PAPER
-from detection.ranker.runs import Runs, Vocabulary, Weighed, best_runs, whole
+from detection.ranker.runs import Runs, Vocabulary, Weighed
 from detection.ranker.strand import PLAIN_EDGE, SHORTEST, Source, places_within
 from detection.ranker.surprise import TRUST
 from detection.ranker.text import Symbols

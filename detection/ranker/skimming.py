@@ -11,20 +11,8 @@ from numpy import uint64 as u
 from numpy.typing import NDArray
 
 from acrostica.compiled import inlined, kernel
-from detection.ranker.runs import (
-    BITS,
-    CLOSING,
-    CROSSING,
-    ONE,
-    OPENING,
-    PARTING,
-    THREE,
-    TWO,
-    Odds,
-    Places,
-    Weighed,
-    pushed,
-)
+from detection.ranker.grams import BITS, ONE, THREE, TWO, pushed
+from detection.ranker.runs import CLOSING, CROSSING, OPENING, PARTING, Odds, Places, Weighed
 from detection.ranker.speller import RUNNING
 from detection.ranker.strand import SHORTEST, Edge
 from detection.ranker.text import Bytes, int64

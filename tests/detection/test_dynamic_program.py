@@ -10,12 +10,14 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from detection.ranker import priors, runs
+from detection.ranker import first_pass, grams, mending, priors, program, runs
+from detection.ranker import table as packing
 from detection.ranker.extents import SPAN, choose, read_spans
 from detection.ranker.lexicon import load_lexicon
-from detection.ranker.runs import NEVER, PLACE, Vocabulary, Weighed
+from detection.ranker.runs import NEVER, Vocabulary, Weighed
 from detection.ranker.speller import ENDINGS, RUNNING
 from detection.ranker.strand import Edge
+from detection.ranker.table import PLACE
 from detection.ranker.trie import build_trie
 
 COSTS = {"a": 3, "the": 3.5, "rose": 6, "mary": 5, "garden": 7, "margaret": 6.5, "remember": 8}
@@ -115,8 +117,8 @@ class Twin:
 
     def noisy(self, at, start):
         signal = self.worth[at] - self.cost(self.letters[max(at - 2, start) : at + 1], RUNNING)
-        lead = runs.SIGNAL - runs.NOISE + signal
-        return runs.NOISE + max(lead, 0) + 0.64 * max(1 - abs(lead) / 3.5, 0) ** 2
+        lead = grams.SIGNAL - grams.NOISE + signal
+        return grams.NOISE + max(lead, 0) + 0.64 * max(1 - abs(lead) / 3.5, 0) ** 2
 
     def words(self, start, stop, promise):
         """Each way to read these letters as a word: its worth before another, and at the end."""
@@ -125,19 +127,19 @@ class Twin:
             yield worth - listed()[word], worth - listed()[word] + LAST_IS_CHEAPER
         if len(word) >= 4:
             spelt = worth + odds.unknown_word - self.spelling(start, 0, stop)
-            yield spelt - runs.INNER_SPELT, spelt
+            yield spelt - program.INNER_SPELT, spelt
         for stem in range(max(len(word) - 3, 4), len(word)):
             if word[:stem] in listed():
                 cost = listed()[word[:stem]] - LAST_IS_CHEAPER + self.ending(start, stem, stop)
                 spelt = worth + odds.other_ending - cost
-                yield spelt - runs.INNER_SPELT, spelt
+                yield spelt - program.INNER_SPELT, spelt
         stem = int(self.strand.name_lengths[start])
         if stem and 0 <= len(word) - stem <= 3:
             whole = self.strand.name_spaces[start] > 0
-            ending = self.ending(start, stem, stop) + runs.OTHER_ENDING * whole
+            ending = self.ending(start, stem, stop) + program.OTHER_ENDING * whole
             named = worth + math.log(self.strand.name_shares[start])
             named -= 0 if whole and len(word) == stem else ending
-            yield named - runs.INNER_NAMED, named
+            yield named - program.INNER_NAMED, named
         for cost, lost in self.mended(start, stop, promise):
             mended = worth + odds.fault - cost - lost
             yield mended, mended + LAST_IS_CHEAPER
@@ -149,7 +151,7 @@ class Twin:
             return
         ahead = range(start, min(start + 8, len(self.letters)))
         wordlike = np.cumsum([self.noisy(at, start) for at in ahead])[5:].max()
-        for at in range(0 if promise + wordlike >= 0 else runs.SOUND, len(word)):
+        for at in range(0 if promise + wordlike >= 0 else mending.SOUND, len(word)):
             head, tail = word[:at], word[at + 1 :]
             for sound, cost in listed().items():
                 if sound[:at] != head or len(sound) <= at:
@@ -171,9 +173,9 @@ def likely(scores):
 @given(text=texts, rng=st.randoms(use_true_random=True))
 def test_each_reading_is_the_best_of_every_kind_of_word(odds, from_first, text, rng):
     strand, table = weighed(text, rng, names=odds != "paper"), np.empty(len(text) + 1, PLACE)
-    runs.read(strand, vocabulary(), ODDS[odds], table, bool(from_first))
+    program.read(strand, vocabulary(), ODDS[odds], table, bool(from_first))
     twin = Twin(strand, ODDS[odds], from_first)
-    scores = [runs.score_of.py_func(int(packed)) for packed in table["last"]]
+    scores = [packing.score_of.py_func(int(packed)) for packed in table["last"]]
     assert likely(scores) == pytest.approx(likely(twin.last), abs=0.02)
     assert table["banked"] == pytest.approx(twin.banked, abs=0.02)
 
@@ -182,8 +184,8 @@ def test_each_reading_is_the_best_of_every_kind_of_word(odds, from_first, text, 
 @given(text=texts, rng=st.randoms(use_true_random=True))
 def test_runs_never_overlap_and_make_up_the_best_reading_of_the_strand(text, rng):
     strand = weighed(text, rng)
-    found = runs.best_runs(
-        strand, runs.whole(np.array([0, len(text)])), vocabulary(), FIRST_PASS, -20.0
+    found = first_pass.best_runs(
+        strand, first_pass.whole(np.array([0, len(text)])), vocabulary(), FIRST_PASS, -20.0
     )
     spans = sorted(zip(found.starts.tolist(), found.stops.tolist(), strict=True))
     assert all(one[1] <= other[0] for one, other in pairwise(spans))
@@ -226,7 +228,7 @@ def test_a_passage_does_not_end_its_poem():
     strand = weighed("margaretqqqq", random.Random(0), names=False)
     strand.edges[1:], strand.worth[:] = Edge.RUN_ON, 4
     closed, going_on = (
-        runs.best_runs(strand, np.array([[0, 8, end]]), vocabulary(), FIRST_PASS, 0.0).scores
+        first_pass.best_runs(strand, np.array([[0, 8, end]]), vocabulary(), FIRST_PASS, 0.0).scores
         for end in (8, 12)
     )
     assert going_on - closed == pytest.approx([FIRST_PASS.layout[runs.CLOSING, Edge.RUN_ON]])

@@ -14,10 +14,11 @@ from hypothesis import strategies as st
 from corpora.reading import read_text
 from detection.options import ScanOptions
 from detection.patterns import PATTERNS
+from detection.ranker.first_pass import best_runs, whole
 from detection.ranker.lexicon import load_lexicon
 from detection.ranker.names import no_names
 from detection.ranker.priors import Grain, load_priors
-from detection.ranker.runs import Vocabulary, Weighed, best_runs, whole
+from detection.ranker.runs import Vocabulary, Weighed
 from detection.ranker.skimming import skim
 from detection.ranker.strand import Edge, Source
 from detection.ranker.trie import FOREIGN
