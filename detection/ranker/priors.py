@@ -37,13 +37,13 @@ LAYOUT = {
 }
 ONE_OFF = -3.5  # in the first pass, missing a boundary by a line: a title, signature or refrain
 STANDING = 0.5  # what a run must score to be parted from its neighbour; a fit starts from it
-FIRST_STANDING = 4.0  # in the first pass, for the second look can split a run but not join two
-ANOTHER_WORD = -0.7
+FIRST_STANDING = 8.0  # in the first pass, for the second look can split a run but not join two
+ANOTHER_WORD = -0.5
 UNKNOWN_WORD = -1.0
 FAULT = -4.5  # about one line in a hundred is miscopied, lost or added
 GARBLE = -3.5  # a stretch too corrupt or too strange to be read as words
 SHORTEST_GARBLE = 4  # in the first pass; the second look allows a single stray letter
-OTHER_ENDING = -1.5  # on a listed word, which only the second look allows
+OTHER_ENDING = -1.0  # on a listed word, which only the second look allows
 LARGEST_MENDED = 64  # symbols; among ideographs, a wrong one could stand for too many
 WRAPPED = -0.5  # for each line of prose whose beginning the printer chose
 REFRAIN = 0.5  # the part of its surprise that the letter of a repeated line keeps
