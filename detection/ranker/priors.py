@@ -37,13 +37,15 @@ LAYOUT = {
 }
 ONE_OFF = -3.5  # in the first pass, missing a boundary by a line: a title, signature or refrain
 STANDING = 0.5  # what a run must score to be parted from its neighbour; a fit starts from it
-FIRST_STANDING = 8.0  # in the first pass, for the second look can split a run but not join two
+# In the first pass, for the second look can split a run but not join two. Above the cost of
+# crossing into another poem, a strong run would hide a weak one in the next.
+FIRST_STANDING = 6.0
 ANOTHER_WORD = -0.5
-UNKNOWN_WORD = -1.0
+UNKNOWN_WORD = -0.7
 FAULT = -4.5  # about one line in a hundred is miscopied, lost or added
 GARBLE = -3.5  # a stretch too corrupt or too strange to be read as words
 SHORTEST_GARBLE = 4  # in the first pass; the second look allows a single stray letter
-OTHER_ENDING = -1.0  # on a listed word, which only the second look allows
+OTHER_ENDING = -0.7  # on a listed word, which only the second look allows
 LARGEST_MENDED = 64  # symbols; among ideographs, a wrong one could stand for too many
 WRAPPED = -0.5  # for each line of prose whose beginning the printer chose
 REFRAIN = 0.5  # the part of its surprise that the letter of a repeated line keeps

@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 from detection.ranker.decoys import Pool, shuffle
 from detection.ranker.lexicon import load_lexicon
 from detection.ranker.paper import repetitive
-from detection.ranker.speller import ENDINGS, RUNNING
-from detection.ranker.strand import Edge, Source
+from detection.ranker.speller import ENDINGS, RUNNING, train_endings
+from detection.ranker.strand import NO_OPENING, Edge, Source
 from detection.ranker.surprise import COPYING, NEARBY, TRUST, surprise
 from detection.ranker.trie import FOREIGN, build_trie
 
@@ -100,6 +100,34 @@ def test_a_decoy_of_last_letters_rhymes_where_the_text_does():
     assert (decoy != letters).any()
     for back in (1, 2, 3):
         assert ((decoy[back:] == decoy[:-back]) == (letters[back:] == letters[:-back])).all()
+
+
+def test_a_decoy_keeps_the_places_of_feminine_rhymes():
+    letters = np.array([(2, 3 + n, 3 + n, 2) for n in range(25)], np.uint16).ravel()
+    finals = np.full(100, Source.FINAL, np.uint8)
+    pool = Pool(letters, finals * 0, finals, np.zeros(100, bool))
+    decoy = shuffle(pool, np.array([0, 100]), 1.0, np.empty((0, 52)), 0).letters
+    assert (decoy != letters).any() and ((decoy == 2) == (letters == 2)).all()
+
+
+def test_a_decoy_of_diagonals_opens_each_with_an_initial():
+    letters = np.arange(2, 102, dtype=np.uint16)
+    edges = np.where(np.arange(100) % 10, NO_OPENING, 0).astype(np.uint8)
+    pool = Pool(letters, edges, np.full(100, Source.LETTER, np.uint8), np.zeros(100, bool))
+    decoy = shuffle(pool, np.array([0, 100]), 1.0, np.empty((0, 102)), 0).letters
+    assert sorted(decoy[::10]) == letters[::10].tolist() != decoy[::10].tolist()
+
+
+def test_an_ending_is_cheap_if_listed_words_add_it_to_one_another():
+    stems = [chr(first) + "\2\3\4" for first in range(2, 22)]
+    costs = train_endings([*stems, *(stem + "\5" for stem in stems)]) / 8
+    assert costs[4 * 32 + 5] < 0.2 < costs[3 * 32 + 5] + 0.2 < costs[4 * 32 + 6] - 4
+
+
+def test_a_function_word_is_dearer_at_the_end_of_a_message():
+    lexicon = load_lexicon("en")
+    the, love = (lexicon.nodes[lexicon.node_of(lexicon.encode(word))] for word in ("the", "love"))
+    assert the["inner"] < love["inner"] and the["last"] > love["last"]
 
 
 def test_repetition_is_marked_within_a_work_only():

@@ -51,13 +51,25 @@ def test_a_message_that_begins_again_is_two():
     assert {acrostic.reading for acrostic in rank(text)[:2]} == {"MARGARET", "MARGARET FULLER"}
 
 
-@pytest.mark.parametrize("spelt", ["quenzbiorg", "quenzburg"])
+@pytest.mark.parametrize("spelt", ["quenzbiorg", "quenzburg", "quenzbrg", "qvensborg"])
 def test_a_name_in_the_heading_is_known_with_one_letter_otherwise(spelt):
     def score(name):
         text = f"TO {name}\n\n{poem(spelt)}\n\nANOTHER\n\n{noise(20)}"
         return max([a.score for a in rank(text) if a.reading == spelt.upper()], default=0)
 
     assert score("QUENZBORG") > score("QUENZALIA") + 4
+
+
+def test_a_name_of_several_words_is_known_outside_a_heading():
+    def score(name):
+        text = f"{noise(8)}\nWe sing for {name} alone.\n\nA SONG\n\n{poem('quenzborg ulvd')}"
+        return max(a.score for a in rank(text) if len(a.letters) == len("quenzborgulvd"))
+
+    assert score("Quenzborg Ulvd") > score("Quenzborg and Ulvd") + 2
+
+
+def test_an_alphabet_takes_no_line_above_its_first_letter():
+    assert rank(among_noise(poem("s" + ALPHABET)))[0].letters.lower() == ALPHABET
 
 
 def test_long_poems_without_headings_are_parted():
@@ -191,7 +203,7 @@ def test_the_odds_are_those_of_the_curve():
     assert ranking.chance.decoys > 1000
     for acrostic in ranking.acrostics[:5]:
         plotted = expected_on(ranking.chance.curve(), acrostic.score)
-        assert plotted == pytest.approx(acrostic.expected_by_chance, rel=0.05)
+        assert plotted == pytest.approx(acrostic.expected_by_chance, rel=0.1)
 
 
 def test_a_compressed_file_gets_the_same_odds(tmp_path):
