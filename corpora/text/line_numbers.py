@@ -7,6 +7,7 @@ a note's or a page's, so it is believed only where it keeps step with the verses
 import re
 from bisect import bisect_right, insort
 from collections.abc import Iterator, Sequence
+from itertools import compress
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -16,7 +17,8 @@ from corpora.work import Break, Kind
 _NUMBER = rb"[\[({]?(\d{1,5})([a-f]?)(?:[-,]\d{1,5}[a-f]?)?[\])}.]?"
 _ROOM = rb"(?:[ \t|]|\xc2\xa0|\xe2\x80[\x80-\x8a])*+"
 # Within the space between two lines: after the upper, in a row of its own, or before the lower.
-_AFTER, _ALONE, _BEFORE = _SIDES = [
+_AFTER, _ALONE, _BEFORE = range(3)
+_SIDES = [
     re.compile(left + _ROOM + _NUMBER + _ROOM + right)
     for left, right in ((rb"\A", rb"(?:\n|\Z)"), (rb"\n", rb"\n"), (rb"\n", rb"\Z"))
 ]
@@ -30,7 +32,7 @@ class _Numbered(NamedTuple):
     verse: int  # counted through the work
     number: int
     suffix: str = ""  # the a of 142a
-    side: object = None
+    side: int = _AFTER
 
     def lead(self, earlier: "_Numbered") -> int:
         """How far its number is ahead of a count from the other."""
@@ -51,7 +53,7 @@ def line_numbers(text: bytes, rows: Any, openings: Sequence[int]) -> LineNumbers
     lines = np.flatnonzero(rows["kind"] < Kind.PARAGRAPH.value)
     starts: list[int] = [*np.searchsorted(lines, openings).tolist(), len(lines)]
     found = _settle_sides(list(_find(text, rows, lines, gaps)), starts)
-    if not (attested := {one for at, one in enumerate(found) if _is_attested(found, at)}):
+    if not (attested := _attested(found)):
         return None
     parted = (rows["before"][lines] != Break.NONE.value) | (np.diff(lines, prepend=0) > 1)
     begun = _new_starts(found, starts, parted)
@@ -85,16 +87,18 @@ def _find(text: bytes, rows: Any, lines: Any, gaps: list[int]) -> Iterator[_Numb
         if not (above or below) or end - start > _WIDEST:
             continue
         gap = text[start:end] if start else b"\n" + text[:end]
-        for side, possible in zip(_SIDES, (above, above and below, below), strict=True):
-            if possible and (match := side.search(gap)) and (number := int(match[1])):
-                yield _Numbered(verse - (side is _AFTER), number, match[2].decode(), side)
+        for side in (
+            (_AFTER, _ALONE, _BEFORE) if above and below else (_AFTER if above else _BEFORE,)
+        ):
+            if (match := _SIDES[side].search(gap)) and (number := int(match[1])):
+                yield _Numbered(verse - (side == _AFTER), number, match[2].decode(), side)
 
 
 def _settle_sides(found: list[_Numbered], starts: list[int]) -> list[_Numbered]:
     """In some editions a number in a row of its own is that of the verse above."""
-    leads = [one.lead(_first(one, starts)) for one in found if one.side is _ALONE]
+    leads = [one.lead(_first(one, starts)) for one in found if one.side == _ALONE]
     if leads.count(-1) > leads.count(0):
-        found = [one._replace(verse=one.verse - (one.side is _ALONE)) for one in found]
+        found = [one._replace(verse=one.verse - (one.side == _ALONE)) for one in found]
     return list({one.verse: one for one in found}.values())
 
 
@@ -103,12 +107,19 @@ def _first(one: _Numbered, starts: list[int]) -> _Numbered:
     return _Numbered(starts[bisect_right(starts, one.verse) - 1], 1)
 
 
-def _is_attested(found: list[_Numbered], at: int) -> bool:
-    """Whether others keep step with it. Two notes are often marked on neighbouring verses."""
-    one = found[at]
-    near = found[max(at - _SLACK, 0) : at + _SLACK + 1]
-    in_step = [other for other in near if other.side is one.side and not one.lead(other)]
-    return len(in_step) > 3 or sum(other.number % 5 == 0 for other in in_step) > 1
+def _attested(found: list[_Numbered]) -> set[_Numbered]:
+    """Those with which others keep step. Two notes are often marked on neighbouring verses."""
+    if len(found) < 2:
+        return set()
+    verses, numbers, _, sides = (np.array(column) for column in zip(*found, strict=True))
+    steps, fifths = (numbers - verses) * len(_SIDES) + sides, numbers % 5 == 0
+    weights = 1 + fifths  # four in step, or two of the fifths that editions print
+    in_step = weights.copy()
+    for apart in range(1, _SLACK + 1):
+        same = steps[apart:] == steps[:-apart]
+        in_step[apart:] += same * weights[:-apart]
+        in_step[:-apart] += same * weights[apart:]
+    return set(compress(found, (in_step > 3).tolist()))
 
 
 def _new_starts(found: list[_Numbered], starts: list[int], parted: Any) -> list[int]:
@@ -116,7 +127,7 @@ def _new_starts(found: list[_Numbered], starts: list[int], parted: Any) -> list[
     begun = []
     for one in found:
         start = one.verse - one.number + 1
-        is_first = one.number in _FIRST_NUMBERS and one.side is not _ALONE
+        is_first = one.number in _FIRST_NUMBERS and one.side != _ALONE
         if is_first and start > _first(one, starts).verse + _SLACK and parted[start]:
             insort(starts, start)
             begun.append(start)
@@ -184,7 +195,7 @@ class _Margin(NamedTuple):
     def _between(self, last: _Numbered, one: _Numbered) -> None:
         self._count_on(last, one.verse)
         numbers, lead = self.numbers[last.verse : one.verse], one.lead(last) + bool(one.suffix)
-        gaps = np.flatnonzero(self.parted[last.verse + 1 : one.verse + 1]) if lead else ()
+        gaps = self.parted[last.verse + 1 : one.verse + 1].nonzero()[0]
         if lead > 0:  # verses are missing, most likely at a gap
             numbers[gaps[-1] + 1 if len(gaps) else len(numbers) :] += lead
         elif lead < 0 and one.number > last.number:  # the shortest pairs of rows are single verses

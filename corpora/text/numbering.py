@@ -10,7 +10,7 @@ from unicodedata import normalize
 import numpy as np
 
 from corpora.text.citations import counted, uncounted
-from corpora.text.line_numbers import line_numbers
+from corpora.text.line_numbers import LineNumbers, line_numbers
 from corpora.text.places import Heading, Part, name_parts
 from corpora.work import LINE, Break, Kind, Work
 
@@ -105,12 +105,12 @@ class Numbering(Sequence[str]):
         return starts
 
     @cached_property
-    def _places(self) -> "_Stored | _Poems":
+    def _places(self) -> "_Stored | _Poems | _Renumbered":
         if self._given is not None:
             return _Stored(self._given)
         openings = [document.first_line for document in self._documents]
         poems = _Poems(self._text, self._rows, self._totals, openings)
-        return _Stored(poems.as_numbered()) if poems.margin else poems
+        return _Renumbered(poems, poems.margin) if poems.margin else poems
 
 
 def _rest(stretch: Stretch, line: int, totals: Any) -> Stretch:
@@ -139,7 +139,7 @@ class _Poems:
         # A break at a heading or speaker counts for the line below.
         crossed = np.diff(np.cumsum(begins)[body], prepend=0) > 0
         crossed[1:] |= np.diff(kinds[body].view(np.int8)) == Kind.PARAGRAPH - Kind.VERSE
-        self.margin = line_numbers(text, rows, body[crossed])
+        self.margin = line_numbers(text, rows, body[crossed].tolist())
         if self.margin:
             crossed[np.searchsorted(body, self.margin.begun)] = True
         starts = np.flatnonzero(crossed)
@@ -159,21 +159,6 @@ class _Poems:
             self.known.update(enumerate(self._name(low, max(high, index + 1)), low))
         return self.known[index]
 
-    def as_numbered(self) -> list[Stretch]:
-        """All of them, with another wherever the margin departs from the count."""
-        assert self.margin
-        numbers, suffixes, continued, _ = self.margin
-        lines = np.flatnonzero(numbers)
-        departs = np.diff(numbers[lines] - self.totals[0, lines], prepend=len(numbers) + 1) != 0
-        stretches = {first: self[index] for index, first in enumerate(self.firsts)}
-        for line in {*lines[departs].tolist(), *suffixes, *filter(numbers.item, self.bodies)}:
-            index = bisect_right(self.firsts, line) - 1
-            rest = _rest(self[index], line, self.totals)._replace(lines=int(numbers[line]) - 1)
-            if line == self.bodies[index] and line in continued:
-                stretches[self.firsts[index]] = rest._replace(first_line=self.firsts[index])
-            stretches[line] = rest._replace(suffix=suffixes.get(line, ""))
-        return sorted(stretches.values())
-
     def _name(self, low: int, high: int) -> Iterator[Stretch]:
         """The stretches of one document."""
         edges = [*self.firsts[low : high + 1], len(self.rows)][: high - low + 1]
@@ -184,11 +169,12 @@ class _Poems:
             Part(
                 self._headings(index) if high - low > 1 else (),
                 self.verse[index] or self.bodies[index] in continued,
-                *size,
-                index > low and self.bodies[index] in continued,
-                spoken[index - low] > 0,
+                lines,
+                paragraphs,
+                continued=index > low and self.bodies[index] in continued,
+                spoken=spoken[index - low] > 0,
             )
-            for index, size in enumerate(sizes, low)
+            for index, (lines, paragraphs) in enumerate(sizes, low)
         ]
         for first, place in zip(edges, name_parts(parts), strict=False):
             yield Stretch(first, *place)
@@ -205,6 +191,25 @@ class _Poems:
                 found.append(Heading(" ".join(words), number - above if above else _LOOK_BACK))
             above = number
         return found
+
+
+class _Renumbered:
+    """The same stretches, and another wherever the margin departs from the count."""
+
+    def __init__(self, poems: _Poems, margin: LineNumbers) -> None:
+        self.poems, self.margin, numbers = poems, margin, margin.numbers
+        lines = np.flatnonzero(numbers)
+        departs = lines[1:][np.diff(numbers[lines] - poems.totals[0, lines]) != 0].tolist()
+        self.firsts = sorted({*poems.firsts, *poems.bodies, *departs, *margin.suffixes})
+
+    def __getitem__(self, index: int) -> Stretch:
+        line, poems, (numbers, suffixes, continued, _) = self.firsts[index], self.poems, self.margin
+        part = bisect_right(poems.firsts, line) - 1
+        stretch, body = _rest(poems[part], line, poems.totals), poems.bodies[part]
+        # A heading that the numbers run through stands after the verse before.
+        if number := int(numbers[max(line, body) if body in continued else line]):
+            return stretch._replace(lines=number - 1, suffix=suffixes.get(line, ""))
+        return stretch
 
 
 def recount(work: Work) -> None:

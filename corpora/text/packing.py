@@ -99,7 +99,7 @@ class Packer:
             repeated = rest["carried"] if documents else 0
             documents += map(Document._make, rest["documents"][repeated:])
             citations += rest["citations"]
-            stretches += map(Stretch._make, rest.get("stretches", ()))
+            stretches += (Stretch(*stretch) for stretch in rest.get("stretches", ()))
             for line, readings in rest["variants"]:
                 variants[line] = [Variant(*reading) for reading in readings]
             for line, language in rest["languages"]:

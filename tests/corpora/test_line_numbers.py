@@ -174,3 +174,12 @@ def test_a_stage_direction_that_is_taken_for_verse_shifts_no_verse():
     rows = [*numbered(1, 12), "", *VERSES[:3], "", *numbered(13, 21)]
     citations = cited(*rows)
     assert citations[:12] + citations[-8:] == counting(*range(1, 13), *range(14, 22))
+
+
+def test_chunks_whose_stretches_have_no_suffix_still_open():
+    work = read(*numbered(598, 612))
+    stored = [one[:4] for one in work.citations.stretches(0, len(work))]
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(type(work.citations), "stretches", lambda *_: stored)
+        [chunk] = packing.Packer().pack(work).chunks
+    assert packing.Packer().unpack([chunk.data]).citation(3) == "line 601"

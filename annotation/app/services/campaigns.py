@@ -133,7 +133,7 @@ def _not_taken_up(team: Team, corpus: Corpus, pool: QuerySet[Candidate]) -> Quer
     pool = pool.exclude(pk__in=same)
     copies = list(_copy(pool.filter(finding__copy_key__in=elsewhere.values("finding__copy_key"))))
     traces = [trace_of_passage(item.passage) for item in copies]
-    retitled = retitled_rows(team, corpus, traces)
+    retitled = TraceIndex(retitled_rows(team, corpus, traces))
     return pool.exclude(
         rank__in=[
             item.rank

@@ -35,7 +35,6 @@ def lock_team(team: Team) -> None:
 
 def _rows(team: Team) -> QuerySet[DatasetRow]:
     return team.rows.annotate(  # type: ignore[no-redef]  # the model declares them, as they are also set
-        page=KT("trace__page"),
         taken_up=Exists(Item.objects.filter(row=OuterRef("pk"))),
         listed=Exists(Entry.objects.filter(row=OuterRef("pk"))),
     ).order_by("pk")
@@ -43,24 +42,26 @@ def _rows(team: Team) -> QuerySet[DatasetRow]:
 
 def _rows_on(team: Team, traces: Sequence[Trace]) -> QuerySet[DatasetRow]:
     """Those on the same pages."""
-    return _rows(team).filter(page__in={trace["page"] for trace in traces})
+    pages = {trace["page"] for trace in traces}
+    return _rows(team).annotate(page=KT("trace__page")).filter(page__in=pages)
 
 
-def retitled_rows(team: Team, corpus: Corpus, traces: Sequence[Trace]) -> TraceIndex[DatasetRow]:
+def retitled_rows(team: Team, corpus: Corpus, traces: Sequence[Trace]) -> list[DatasetRow]:
     """Those that may be of the same texts, since the corpus has none under their titles."""
     marks = [mark for trace in traces for mark in trace["marks"]]
     rows = list(_rows(team).filter(RawSQL(_HAS_MARK, [marks], BooleanField())))
-    findings = (
-        Finding.objects.filter(corpus=corpus, present=True) if rows else Finding.objects.none()
-    )
+    if not rows:
+        return []
+    findings = Finding.objects.filter(corpus=corpus, present=True)
     pages = set(map(page_title, findings.values_list("document", flat=True).distinct()))
-    return TraceIndex(row for row in rows if row.trace["page"] not in pages)
+    return [row for row in rows if row.trace["page"] not in pages]
 
 
 def give_items_rows(team: Team, corpus: Corpus, items: Sequence[Item]) -> None:
     """For candidates that are about to be saved, each with its finding at hand."""
     traces = [trace_of_passage(item.passage) for item in items]
-    index, retitled = TraceIndex(_rows_on(team, traces)), retitled_rows(team, corpus, traces)
+    index = TraceIndex(_rows_on(team, traces))
+    retitled = TraceIndex(retitled_rows(team, corpus, traces))
     taken_up = Item.objects.candidates().filter(campaign__team=team)
     # Findings are followed into new versions and readers, where even their page may be renamed.
     earlier = taken_up.filter(finding__lineage__in={item.real_finding.lineage for item in items})
@@ -124,7 +125,8 @@ def place_entries(team: Team, corpus: Corpus, entries: Sequence[Entry]) -> None:
     """Once located, a row of AcrostID may prove to be one of the team's, or not to be."""
     traces = [trace_of_passage(entry.passage) for entry in entries]
     rows = {row.pk: row for row in _rows_on(team, traces)}
-    index, retitled, alone = TraceIndex(rows.values()), retitled_rows(team, corpus, traces), []
+    index, alone = TraceIndex(rows.values()), []
+    retitled = TraceIndex(retitled_rows(team, corpus, traces))
     for entry, trace in zip(entries, traces, strict=True):
         row = rows.get(entry.row_id) or entry.row  # whose page a new reader may have renamed
         if not row.items.exists():
