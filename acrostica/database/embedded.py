@@ -83,8 +83,8 @@ class Cluster:
 
     def _create(self) -> None:
         """Build the cluster under another name, so that an interrupted start leaves none."""
-        postgres_programs()  # which says so if it installs them
-        print(f"Creating a database in {self.folder} (once only)...", file=sys.stderr)
+        if sys.stderr.isatty():  # someone is watching
+            print(f"Creating a database in {self.folder} (once only)...", file=sys.stderr)
         self.data.parent.mkdir(mode=0o700, exist_ok=True)
         shutil.rmtree(self.data.with_name("new"), ignore_errors=True)
         password = self.data.with_name("password")
