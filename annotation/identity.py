@@ -4,7 +4,7 @@ import re
 import unicodedata
 import zlib
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence, Set
 from itertools import pairwise
 from typing import Generic, NamedTuple, NotRequired, Protocol, TypedDict, TypeVar
 
@@ -30,6 +30,7 @@ class Trace(TypedDict):
     version: str  # the digest of the text, through which `lines` count
     lines: list[int]  # the first and the last
     setting: NotRequired[list[int]]  # marks of the lines around it
+    endings: NotRequired[list[int]]  # marks of the ends of its own first lines
 
 
 class Likeness(NamedTuple):
@@ -63,6 +64,7 @@ def trace_of_passage(passage: Passage) -> Trace:
     body = [line["number"] for line in passage["lines"] if "heading" not in line["classes"]]
     above = [number for number in body if number < passage["first_line"]][-SETTING:]
     below = [number for number in body if number > passage["last_line"]][:SETTING]
+    own = [texts[n] for n in body if passage["first_line"] <= n <= passage["last_line"]]
     return Trace(
         page=page,
         book=work_of(page if on_wiki else page_title(passage["title"])).casefold(),
@@ -72,6 +74,7 @@ def trace_of_passage(passage: Passage) -> Trace:
         version=source["text_version"],
         lines=[passage["first_line"], passage["last_line"]],
         setting=[_mark(texts[number], 0) for number in above + below],
+        endings=[_mark(text, len(text)) for text in own[: 2 * SETTING]],
     )
 
 
@@ -136,9 +139,13 @@ def apart(one: Trace, other: Trace) -> bool:
 
 def same_setting(one: Trace, other: Trace) -> bool:
     """As it is in the same text, and is not where another book reprints the poem."""
-    if "setting" not in one or "setting" not in other:
+    if "endings" not in one or "endings" not in other:
         return False
-    these, those = set(one["setting"]), set(other["setting"])
+    in_order = (set(pairwise([0, *trace["endings"]])) for trace in (one, other))
+    return _alike(set(one["setting"]), set(other["setting"])) and _alike(*in_order)
+
+
+def _alike(these: Set[object], those: Set[object]) -> bool:
     return these == those or 2 * len(these & those) > max(len(these), len(those))
 
 
