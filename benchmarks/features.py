@@ -18,7 +18,6 @@ import zipfile
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from functools import partial
-from html import escape
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from itertools import count
 from pathlib import Path
@@ -190,7 +189,8 @@ class Trial:
 
     def documents(self) -> None:
         works = self.user("GET", f"works/?corpus={self.corpus}&page_size=1000")["results"]
-        verses, wanted = [], 20_000 if self.large else PAGE_LINES
+        verses: list[str] = []
+        wanted = 20_000 if self.large else PAGE_LINES
         for work in works:
             if len(verses) < wanted:
                 lines = self.user("GET", f"works/{work['id']}/lines/?page_size=1000")["results"]
@@ -222,11 +222,11 @@ def _zip(parts: dict[str, str]) -> bytes:
 
 def _written(verses: list[str]) -> Iterator[tuple[str, bytes]]:
     """The same verses in each format."""
+    verses = [re.sub('[&<>"]', "", verse) for verse in verses]
     poems = [verses[at : at + PAGE_LINES] for at in range(0, len(verses), PAGE_LINES)]
-    pages = [list(map(escape, poem)) for poem in poems]
 
     def marked(line: str, gap: str) -> str:
-        return gap.join("".join(map(line.format, page)) for page in pages)
+        return gap.join("".join(map(line.format, page)) for page in poems)
 
     yield "a.txt", "\n\n".join(map("\n".join, poems)).encode()
     yield "a.docx", _zip(documents.docx(marked("<w:p><w:r><w:t>{}</w:t></w:r></w:p>", "<w:p/>")))
@@ -238,7 +238,7 @@ def _written(verses: list[str]) -> Iterator[tuple[str, bytes]]:
     drawn = ([(100, 100 + 14 * n, 11, verse) for n, verse in enumerate(page)] for page in plain)
     yield "a.pdf", documents.pdf(*drawn)
     for write in (documents.alto, documents.page_xml, documents.hocr):
-        leaves = {f"book/{number}.xml": write(page) for number, page in enumerate(pages)}
+        leaves = {f"book/{number}.xml": write(page) for number, page in enumerate(poems)}
         yield f"{write.__name__}.zip", _zip(leaves)
     rows = [(f"Poem {number}", "\n".join(poem)) for number, poem in enumerate(poems)]
     yield "a.csv", _csv(["title", "text"], rows)
@@ -267,7 +267,8 @@ def publish(host: Host, folders: dict[str, Path]) -> None:
 
 def main(small: Path, large: Path, parts: list[str]) -> None:
     times: Times = defaultdict(dict)
-    folders = {"small": small.absolute(), "large": large.absolute()}
+    sizes = {"small": small.absolute(), "large": large.absolute()}
+    folders = {"warming": sizes["small"], **sizes}  # the first round compiles and loads
     everything = ["exports", "findings", "search", "studies", "claims", "releases", "documents"]
     try:
         with hosted() as host:
@@ -281,7 +282,7 @@ def main(small: Path, large: Path, parts: list[str]) -> None:
         print(f"{'small / large, ms':28}", *(f"{way:>17}" for way in WAYS))
         for feature, taken in times.items():
             cells = (
-                " / ".join(f"{1000 * taken[way, s]:,.0f}" for s in folders if (way, s) in taken)
+                " / ".join(f"{1000 * taken[way, s]:,.0f}" for s in sizes if (way, s) in taken)
                 for way in WAYS
             )
             print(f"{feature:28}", *(f"{cell:>17}" for cell in cells))

@@ -118,7 +118,7 @@ class Host:
         cpu = self.cpu() - cpu + usage.ru_utime + usage.ru_stime
         return Cost(seconds, cpu, usage.ru_maxrss / 1024)
 
-    def serve(self, *names: str, **given: str) -> tuple[subprocess.Popen, list[Visitor]]:
+    def serve(self, *names: str, **given: Any) -> tuple[subprocess.Popen, list[Visitor]]:
         """Start a site, with an account for each name."""
         with socket.create_server(("127.0.0.1", 0)) as probe:
             port = probe.getsockname()[1]

@@ -40,7 +40,7 @@ def split(text: str, cells: Iterable[Cell]) -> list[Piece]:
     return list(map(Piece._make, cut(text, cells)))
 
 
-def cut(text: str, cells: Iterable[Sequence[int]]) -> list[tuple[str, bool]]:
+def cut(text: str, cells: Iterable[Cell] | Iterable[list[int]]) -> list[tuple[str, bool]]:
     """A line's pieces, cut at its cells. A letter keeps its accents and vowel points."""
     pieces, done = [], 0
     for _, column, length in sorted(cells):

@@ -163,8 +163,8 @@ def _listing(
     user: int, scans: tuple[int, ...], owned: tuple[int, ...], grouped: bool, back: bool
 ) -> Statement:
     rows = Candidate.objects.filter(scan__in=scans).open_to(User(pk=user), list(owned))
-    rows = beyond(best_copies(rows) if grouped else rows, back, slot("score"), slot("pk"))
-    return Statement(rows.values_list(*COLUMNS)[: PAGE_SIZE + 1])
+    page = beyond(best_copies(rows) if grouped else rows, back, slot("score"), slot("pk"))
+    return Statement(page.values_list(*COLUMNS)[: PAGE_SIZE + 1])
 
 
 def _under_way(user: User, corpus: int | None) -> bool:
