@@ -53,9 +53,7 @@ def mentions(batch: Batch) -> Mentions:
         group = [symbol for symbol in batch.lexicon.encode(letters) if symbol > FOREIGN]
         alike[group] = group[:1]
     page = batch.page._replace(symbols=alike.take(batch.page.symbols))
-    index = _mentions(page, capitals, marks, batch.captions)
-    counts, spellings = np.zeros(len(index[0]), np.int32), np.empty(len(index[0]), np.int64)
-    return Mentions(*index, counts, spellings, capitals, alike, page.symbols)
+    return _mentions(page, capitals, marks, batch.captions, alike)
 
 
 @inlined
@@ -78,8 +76,12 @@ def _bits(key: int) -> int:
 
 @kernel
 def _mentions(
-    page: Page, capitals: Bytes, marks: NDArray[np.uint64], captions: NDArray[np.int64]
-) -> Any:
+    page: Page,
+    capitals: Bytes,
+    marks: NDArray[np.uint64],
+    captions: NDArray[np.int64],
+    alike: Symbols,
+) -> Mentions:
     text, symbols, starts, ends, kinds, first_lines = page
     room = len(text) // 2 + len(starts) + 1
     stems, offsets = np.empty(room, np.int64), np.empty(room, np.int32)
@@ -126,7 +128,7 @@ def _mentions(
             key = _key(stems[mention], work)
             present[key % _WORDS] |= _bits(key)
             later[mention], slots[key % _SLOTS] = slots[key % _SLOTS], mention
-    return (
+    return Mentions(
         stems[:count],
         offsets[:count],
         lines[:count],
@@ -135,6 +137,11 @@ def _mentions(
         present,
         slots,
         later,
+        np.zeros(count, np.int32),
+        np.empty(count, np.int64),
+        capitals,
+        alike,
+        symbols,
     )
 
 
