@@ -1,8 +1,8 @@
 """Compare `guided` with that of another checkout: poems, times, and blind pairs for a judge.
 
 `write CHECKOUT POEMS` writes a poem for each word with that checkout's engine. `pairs OURS THEIRS`
-prints each pair twice, in both orders. With `--verdicts`, a file of the judge's A or B for each
-pair in turn, it prints how often ours was preferred.
+prints each pair twice, in both orders. With `--verdicts`, a file with each pair's number and
+the judge's A or B, it prints how often ours was preferred.
 """
 
 import json
@@ -14,10 +14,10 @@ from pathlib import Path
 from random import Random
 
 WORDS = """
-    orchard farewell violin cousin lantern harvest pebble castle nurse whisper sorrow kitten
-    library sailor teacher evening morning chimney promise wisdom valley freedom picnic comet
-    swallow brother planet wander bicycle snowfall fountain baby owl hope dance fog railway
-    midnight grandma seaside
+    meadow thunder candle daughter bridge autumn piano courage island baker window journey frost
+    garden puppy mirror desert silence uncle harbor patience tulip clock village dream apple forest
+    wedding spider letter mountain kitchen rainbow tiger school treasure bread winter blanket
+    birthday
 """.split()  # noqa: SIM905
 
 
@@ -50,7 +50,7 @@ def pairs(args: Namespace) -> None:
     shown = [(word, side) for word in ours for side in "AB"]
     Random(0).shuffle(shown)
     if args.verdicts:
-        verdicts = zip(args.verdicts.read_text().split(), shown, strict=True)
+        verdicts = zip(args.verdicts.read_text().split()[1::2], shown, strict=True)
         print(f"ours in {sum(said == side for said, (_, side) in verdicts)} of {len(shown)}")
         return
     for number, (word, side) in enumerate(shown, 1):

@@ -31,9 +31,8 @@ class Engine:
 
     @cached_property
     def primed(self) -> Tree:
-        tree, (first, *rest) = Tree(self.model), preamble(self.tokenizer)
-        tree.extend([first])  # alone, because its huge activations would blur the others'
-        tree.extend(rest)
+        tree = Tree(self.model)
+        tree.extend(preamble(self.tokenizer))
         return tree
 
     @torch.inference_mode()
@@ -41,16 +40,18 @@ class Engine:
         hidden = brief.hidden()
         lines = [brief.kept(number) for number in range(len(hidden))]
         random = np.random.default_rng(brief.seed)
-        related = self.primed.copy().extend(associations(self.tokenizer, brief.subject))
+        tree = self.primed.copy()
+        related = tree.extend(associations(self.tokenizer, brief.subject))
+        tree.rewind(self.primed.trunk)
         plan = Plan(self.lexicon, self.tokenizer, brief, related[0].numpy(), random)
-        tree, unread = self.primed.copy(), prompt(self.tokenizer, brief.subject, [])
+        unread = prompt(self.tokenizer, brief.subject, [])
         for number, letters in enumerate(hidden):
             if lines[number]:
                 unread += self.tokenizer.encode(f"{lines[number]}\n", add_special_tokens=False)
                 yield marked(lines[number], letters)
                 continue
             if tree.trunk + len(unread) > MOST_CONTEXT:
-                tree = self.primed.copy()
+                tree.rewind(self.primed.trunk)
                 unread = prompt(self.tokenizer, brief.subject, lines[:number][-4:])
             start = tree.extend(unread)
             written = {tuple(WORD.findall(plain(line))) for line in lines}

@@ -62,11 +62,8 @@ class Lexicon:
         table = _stored_table(tokenizer)
         words = table["words"].tolist()
         self.numbers = {word: number for number, word in enumerate(words)}
-        self.texts, self.tokens, self.sizes = (
-            table["texts"].tolist(),
-            table["tokens"],
-            table["sizes"],
-        )
+        self.texts, self.sizes = table["texts"].tolist(), table["sizes"]
+        self.tokens = np.asfortranarray(table["tokens"])  # it is searched by first token
         self.is_head = np.arange(2 * len(words)) >= len(words)
         self.word = np.tile(np.arange(len(words)), 2)
         names, rhymes = np.unique(table["rhymes"], return_inverse=True)

@@ -51,8 +51,7 @@ def load_model(name: str) -> tuple[Any, Model]:
     """The tokenizer, and the model made ready for small batches."""
     tokenizer = fetch(AutoTokenizer.from_pretrained, name)
     config = json.loads(Path(fetch(cached_file, name, filename="config.json")).read_bytes())
-    on_x86 = best_device().type == "cpu" and "fbgemm" in torch.backends.quantized.supported_engines
-    if on_x86 and llama.suits(config):
+    if best_device().type == "cpu" and llama.suits(config):
         with suppress(Refusal):  # its weights may be in several files
             weights = fetch(cached_file, name, filename="model.safetensors")
             return tokenizer, llama.Llama(config, load_file(weights))

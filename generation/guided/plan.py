@@ -11,16 +11,23 @@ from generation.guided.lexicon import Lexicon
 from generation.guided.rules import Rules
 from generation.verse import WORD
 
-SYLLABLES = range(7, 11)
+SYLLABLES = range(6, 11)
 RECENT = 12  # lines whose words are avoided
 EVERYDAY = 9000  # the commonest words, among which a rhyme is likely to be found
 # Costs, in the model's log-probability.
 REPEATED = 4.0
-APT = 0.5  # a gain, for each unit by which the subject makes a word likelier
+APT = 0.3  # a gain, for each unit by which the subject makes a word likelier
 UNRHYMED = 8.5  # a rhyme that is less likely than this is forced
-WORN = 2.0  # for a stock rhyme, and at most for any other, so that poems differ in theirs
-WORN_RHYMES = ["night", "day", "sky", "sea", "air"]
+WORN = 6.0  # for ending on a stock rhyme that the poem has not drawn
+# Left alone, a model ends line after line on these rhymes. Each is open to a share of poems.
+STOCK_RHYMES = {
+    0.15: ["night"],
+    0.2: ["day", "breeze", "sky", "tall"],
+    0.4: ["air", "clear", "low", "wide", "blue", "sea", "old"],
+}
 PADDING = ["doth", "hath", "thee", "thy", "so", "too", "indeed", "oh", "yet", "just", "very"]
+# A last line has seldom room for both the clause that one of these begins and the main one.
+SUBORDINATING = ["as", "when", "while", "though", "although", "if", "whether", "unless"]
 ASIDES = ["poem", "poems", "rhyme", "stanza", "write"]  # with which a model leaves the poem
 
 
@@ -45,8 +52,11 @@ class Plan:
         usual = -np.log(10 * (lexicon.word + 1))
         lift = (related[lexicon.tokens[:, 0]] - usual)[lexicon.word]
         self.aptness = np.where((lexicon.sizes == 1)[lexicon.word], lift.clip(0, 4), 0)
-        worn = np.isin(lexicon.rhymes, lexicon.rhymes[lexicon.rows_of(WORN_RHYMES)])
-        self.wear = WORN * (worn + random.random(len(lexicon.rhyme_numbers))[lexicon.rhymes])
+        luck = random.random((2, len(lexicon.rhyme_numbers)))
+        for share, words in STOCK_RHYMES.items():
+            stock = lexicon.rhymes[lexicon.rows_of(words)]
+            luck[0, stock] += WORN * (luck[1, stock] > share)
+        self.wear = luck[0, lexicon.rhymes]
 
     def rules(self, lines: list[str], number: int) -> Iterator[Rules]:
         """The rules for a line and then, should no line meet them, looser ones."""
@@ -57,6 +67,7 @@ class Plan:
         length = self.brief.length(number)
         syllables = range(length, length + 1) if length else SYLLABLES
         last = number + 1 == len(lines)
+        costs += REPEATED * last * lexicon.rows_of(SUBORDINATING)
         initial = self.hidden[number].get(0, "")
 
         def rules(endings: NDArray[np.bool_], ending_costs: NDArray[np.floating]) -> Rules:
@@ -64,11 +75,12 @@ class Plan:
 
         answered = self._answered(lines, number)
         fresh = ~lexicon.leaning & ~lexicon.rows_of([*map(last_word, near), *answered])
-        endings, ending_costs = self._endings(number) & fresh, 2.0 * lexicon.small
+        endings, ending_costs = self._endings(number) & fresh, 4.0 * lexicon.small + self.wear
         if answered and self.brief.rhyme:
-            yield rules(endings & lexicon.rhyming_with(answered), ending_costs)
+            yield rules(endings & lexicon.rhyming_with(answered), ending_costs - self.wear)
         elif answered:
-            yield rules(endings, ending_costs + UNRHYMED * ~lexicon.rhyming_with(answered))
+            more = np.where(lexicon.rhyming_with(answered), -self.wear, UNRHYMED)
+            yield rules(endings, ending_costs + more)
         elif partners:
             heard = np.isin(
                 lexicon.rhymes, lexicon.rhymes[lexicon.rows_of([*map(last_word, near)])]
@@ -125,4 +137,4 @@ class Plan:
             return np.min(families, axis=0)[lexicon.rhymes] - weights
 
         scarcity = 1.5 * np.log(15 / answers(worth).clip(0.5, 15))
-        return answers(1) >= len(partners), scarcity + self.wear
+        return answers(1) >= len(partners), scarcity

@@ -4,10 +4,12 @@ from typing import Any
 
 REQUEST = "Write a short, vivid poem in rhyming couplets about {}."
 EXAMPLE = [
-    "The hours go by, and still it stands alone,",
-    "A face of moss upon a weathered stone.",
-    "It has no voice to tell us what it knows,",
-    "But points its finger where the daylight goes.",
+    "Among the roses, all alone,",
+    "It keeps the hours in moss and stone.",
+    "It cannot tell us what it knows,",
+    "But points to where the daylight goes.",
+    "And when the garden fills with rain,",
+    "It waits to see the sun again.",
 ]
 
 

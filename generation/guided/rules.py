@@ -3,14 +3,15 @@
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from generation.guided.lexicon import MOST_TOKENS, Lexicon
 
 Rows = NDArray[np.intp]
-Choices = tuple[Rows, NDArray[np.floating]]  # tokens, and what each costs in log-probability
+Costs = NDArray[np.float32]  # of each token, in log-probability; infinite if it is not allowed
 REPEATED_IN_LINE = 6.0
 REPEATED_PAIR = 2.0
+COMMA = 1.5  # or every line would have one
 UNFINISHED = 0.7  # for a token that has still to become a word
 
 
@@ -47,25 +48,29 @@ class Rules:
         self.heads = spelt & lexicon.is_head & ((lexicon.first == initial) | (not initial))
         self.others = spelt & ~lexicon.is_head
         self.room = syllables[-1] - lexicon.syllables[endings & self.others].min(initial=99)
-        self._words: dict[tuple[int, bool], tuple[Rows, Choices]] = {}
+        self._firsts: dict[tuple[int, bool], Costs] = {}
 
-    def choices(self, draft: Draft, closing: bool) -> Choices:
-        """The tokens that go on with the line or, if `closing`, that lead to its last word."""
+    def choices(self, draft: Draft, closing: bool) -> Costs:
+        """Of the tokens that go on with the line or, if `closing`, that lead to its last word."""
         lexicon = self.lexicon
+        paid = self.costs[draft.rows].min() if draft.depth else 0
+        if (ready := self._finish_word(draft)) is None:
+            costs = np.full(lexicon.token_count, np.inf, np.float32)
+        else:
+            owed = (self.costs[self._whole_word(draft)] - paid).sum()
+            costs = self._first_tokens(ready.syllables, closing) + np.float32(owed)
+            costs[list(ready.used)] += REPEATED_IN_LINE
+            if draft.depth:
+                last = lexicon.tokens[draft.rows[0], draft.depth - 1]
+                costs[self.poem[1:][self.poem[:-1] == last]] += REPEATED_PAIR
+                # A later comma would be meant as the end of the line.
+                if not closing and ready.syllables < self.syllables[0] and "," not in draft.text:
+                    costs[lexicon.stops[","]] = owed + COMMA
         longer = draft.rows[lexicon.sizes[draft.rows] > draft.depth]
         longer = longer[self._fit(longer, draft.syllables, closing)]
-        paid = self.costs[draft.rows].min() if draft.depth else 0
-        tokens, costs = self._next_tokens(longer, draft.depth, closing, paid)
-        if (ready := self._finish_word(draft)) is None:
-            return tokens, costs
-        _, (firsts, prices) = self._next_words(ready.syllables, closing)
-        extra = np.zeros(lexicon.token_count)
-        extra[list(ready.used)] = REPEATED_IN_LINE
-        if draft.depth:
-            last = lexicon.tokens[draft.rows[0], draft.depth - 1]
-            extra[self.poem[1:][self.poem[:-1] == last]] += REPEATED_PAIR
-        prices = prices + extra[firsts] + (self.costs[self._whole_word(draft)] - paid).sum()
-        return np.concatenate([tokens, firsts]), np.concatenate([costs, prices])
+        # A word that is dearer than its beginning, such as a possessive, pays the rest.
+        self._offer(costs, longer, draft.depth, closing, -paid)
+        return costs
 
     def advance(self, draft: Draft, token: int) -> Draft:
         lexicon = self.lexicon
@@ -74,9 +79,12 @@ class Rules:
             return draft._replace(rows=rows, depth=draft.depth + 1)
         ready = self._finish_word(draft)
         assert ready is not None
-        either = [self._next_words(ready.syllables, closing)[0] for closing in (False, True)]
-        rows = np.union1d(*(rows[lexicon.tokens[rows, 0] == token] for rows in either))
-        return ready._replace(rows=rows, depth=1)
+        if token == lexicon.stops[","]:
+            return ready._replace(text=f"{ready.text},")
+        rows = np.flatnonzero(lexicon.tokens[:, 0] == token)
+        rows = rows[(self.others if ready.syllables else self.heads)[rows]]
+        fit = self._fit(rows, ready.syllables, False) | self._fit(rows, ready.syllables, True)
+        return ready._replace(rows=rows[fit], depth=1)
 
     def finish(self, draft: Draft) -> tuple[str, float] | None:
         """The text and the cost of its last word, if the line may end here."""
@@ -104,24 +112,18 @@ class Rules:
             return self.endings[rows] & (total >= self.syllables[0]) & (total <= self.syllables[-1])
         return total <= self.room
 
-    def _next_words(self, syllables: int, closing: bool) -> tuple[Rows, Choices]:
-        if (syllables, closing) not in self._words:
+    def _first_tokens(self, syllables: int, closing: bool) -> Costs:
+        if (syllables, closing) not in self._firsts:
             rows = np.flatnonzero(self.others if syllables else self.heads)
             rows = rows[self._fit(rows, syllables, closing)]
-            self._words[syllables, closing] = rows, self._next_tokens(rows, 0, closing)
-        return self._words[syllables, closing]
+            costs = np.full(self.lexicon.token_count, np.inf, np.float32)
+            self._offer(costs, rows, 0, closing, self.ending_costs[rows] if closing else 0)
+            self._firsts[syllables, closing] = costs
+        return self._firsts[syllables, closing]
 
-    def _next_tokens(self, rows: Rows, depth: int, closing: bool, paid: float = 0) -> Choices:
+    def _offer(self, costs: Costs, rows: Rows, depth: int, closing: bool, more: ArrayLike) -> None:
         """Each token costs what the cheapest word that it leads to costs."""
-        if not len(rows):
-            return rows, np.empty(0)
-        costs = UNFINISHED * (1 + closing) * (self.lexicon.sizes[rows] > depth + 1)
-        if not depth:
-            costs = costs + self.costs[rows] + closing * self.ending_costs[rows]
-        else:  # a word that is dearer than its beginning, such as a possessive, pays the rest
-            costs = costs + self.costs[rows] - paid
-        tokens = self.lexicon.tokens[rows, depth]
-        cheapest = np.full(tokens.max() + 1, np.inf)
-        np.minimum.at(cheapest, tokens, costs)
-        tokens = np.flatnonzero(cheapest < np.inf)
-        return tokens, cheapest[tokens]
+        if len(rows):
+            unfinished = UNFINISHED * (1 + closing) * (self.lexicon.sizes[rows] > depth + 1)
+            prices = (unfinished + self.costs[rows] + more).astype(np.float32)
+            np.minimum.at(costs, self.lexicon.tokens[rows, depth], prices)

@@ -1,5 +1,6 @@
 """Stochastic beam search for one line, with its finished candidates reranked for fluency."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -9,9 +10,13 @@ from torch import Tensor
 from generation.guided.rules import Draft, Rules
 from generation.guided.tree import Tree
 
-NOISE = 0.4  # of Gumbel noise on each token: what makes one seed's poem differ from another's
+NOISE = 0.25  # of Gumbel noise on each token: what makes one seed's poem differ from another's
+MARGIN = 6.0  # a token that is so much worse than the best is not tried
 SIBLINGS = 3  # the most candidates that one may give rise to in a step
 LAST_WORD = 0.5  # extra weight on the end of the line, where a forced rhyme would show
+COMPLETE = 2.5  # the weight of the log-probability that the line ends there
+USUAL_END = -0.25  # that log-probability, after a good last word
+CLOSING = 0.4  # the share of the beam that is kept for last words
 
 
 class Candidate(NamedTuple):
@@ -41,20 +46,24 @@ def search_line(
     beam, scores = [Candidate(Draft())], start.numpy()
     finished: list[Finished] = []
     while True:
-        # Last words have places of their own, or likelier words would always crowd them out.
+        length, best = len(beam[0].path) + 1, max(finished).fluency if finished else -np.inf
+        # Only those are read that are likely to beat the best finished line.
         closing = _expand(beam, scores, rules, True, width, random)
+        closing = [s for s in closing if _fluency(s.score, s.word_score, USUAL_END, length) > best]
         going_on = _expand(beam, scores, rules, False, width, random)
-        closing = closing[: max((width + 1) // 2, width - len(going_on))]
+        going_on = [step for step in going_on if step.score / (length + 1) > best]
+        # Last words have places of their own, or likelier words would always crowd them out.
+        closing = closing[: max(math.ceil(CLOSING * width), width - len(going_on))]
         chosen = dict.fromkeys(closing)
         for step in going_on:
             if len(chosen) < width and all(step[1:3] != other[1:3] for other in closing):
                 chosen[step] = None
-        if not chosen or _outrun(finished, chosen, len(beam[0].path) + 1):
+        if not chosen:
             return sorted(finished, reverse=True)
         tokens = [step.token for step in chosen]
         next_scores, paths = tree.branch(tokens, [beam[step.parent].path for step in chosen])
         beam = [
-            _grow(beam[step.parent], step, float(scores[step.parent, step.token]), path, rules)
+            _grow(beam[step.parent], step, path, rules)
             for step, path in zip(chosen, paths, strict=True)
         ]
         scores = next_scores.numpy()
@@ -68,6 +77,7 @@ class Step(NamedTuple):
     parent: int
     token: int
     score: float
+    word_score: float
     closing: bool
 
 
@@ -81,22 +91,20 @@ def _expand(
 ) -> list[Step]:
     steps = []
     for parent, candidate in enumerate(beam):
-        tokens, costs = rules.choices(candidate.draft, closing)
-        totals = candidate.score + scores[parent, tokens] - costs
-        best = np.argpartition(-totals, 24)[:24] if len(totals) > 24 else np.arange(len(totals))
-        ranks = totals[best] + candidate.luck / 2 + NOISE * random.gumbel(size=len(best))
-        steps += [
-            Step(ranks[i], parent, int(tokens[best[i]]), totals[best[i]], closing)
-            for i in np.argsort(-ranks)[: SIBLINGS if len(beam) > 1 else width]
-        ]
+        costs = rules.choices(candidate.draft, closing)
+        gains = scores[parent, : len(costs)] - costs
+        tokens = np.flatnonzero(gains > gains.max() - MARGIN)
+        totals = candidate.score + gains[tokens].astype(float)
+        ranks = totals + candidate.luck / 2 + NOISE * random.gumbel(size=len(tokens))
+        for i in np.argsort(-ranks)[: SIBLINGS if len(beam) > 1 else width]:
+            word_score = float(scores[parent, tokens[i]])
+            steps.append(Step(ranks[i], parent, int(tokens[i]), totals[i], word_score, closing))
     return sorted(steps, reverse=True)
 
 
-def _grow(
-    parent: Candidate, step: Step, gain: float, path: tuple[int, ...], rules: Rules
-) -> Candidate:
+def _grow(parent: Candidate, step: Step, path: tuple[int, ...], rules: Rules) -> Candidate:
     draft = rules.advance(parent.draft, step.token)
-    word_score = gain + (parent.word_score if draft.depth > 1 else 0)
+    word_score = step.word_score + (parent.word_score if draft.depth > 1 else 0)
     closing = parent.closing if draft.depth > 1 else step.closing
     return Candidate(draft, path, step.score, step.rank - step.score, word_score, closing)
 
@@ -111,13 +119,10 @@ def _finish(
     tokens = rules.stops
     stop = max(tokens, key=lambda mark: row[tokens[mark]])
     complete = float(np.logaddexp.reduce(row[list(tokens.values())]))
-    ending = LAST_WORD * (candidate.word_score + complete) - cost * (not candidate.closing)
-    fluency = (candidate.score + complete + ending) / (len(candidate.path) + 1)
+    score = candidate.score - cost * (not candidate.closing)
+    fluency = _fluency(score, candidate.word_score, complete, len(candidate.path))
     return Finished(fluency, text + stop, candidate.path, tokens[stop])
 
 
-def _outrun(finished: list[Finished], steps: dict[Step, None], length: int) -> bool:
-    """Whether no candidate is likely to catch up with the best finished line."""
-    return (
-        bool(finished) and max(step.score for step in steps) / (length + 2) < max(finished).fluency
-    )
+def _fluency(score: float, word_score: float, complete: float, length: int) -> float:
+    return (score + LAST_WORD * word_score + COMPLETE * complete) / (length + 1)

@@ -52,6 +52,11 @@ class Tree:
         self.cache.keep(self.trunk, path)
         self.trunk = self.used = self.trunk + len(path)
 
+    def rewind(self, trunk: int) -> None:
+        """Forget all but so many tokens."""
+        self.trunk = trunk
+        self.prune(())
+
     def _read(self, tokens: list[int], places: list[int], mask: Tensor, wanted: int) -> Tensor:
         self.used = mask.shape[1]
         ids = torch.tensor(tokens)

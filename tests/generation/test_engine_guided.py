@@ -1,4 +1,7 @@
+import os
 import re
+import subprocess
+import sys
 
 import numpy as np
 import pytest
@@ -13,7 +16,8 @@ from generation.brief import Brief, last_word
 from generation.guided import engine
 from generation.guided.llama import Llama
 from generation.guided.model import AnyModel, can_branch
-from generation.guided.plan import Plan, default_scheme
+from generation.guided.plan import WORN, Plan, default_scheme
+from generation.guided.products import Store, project
 from generation.guided.rules import Draft
 from generation.guided.tree import Tree
 from generation.rhyme import rhymes, syllables
@@ -95,9 +99,8 @@ def test_any_walk_through_the_rules_ends_in_a_right_line(first, last, length, ra
     rules = next(Plan(guided.lexicon, guided.tokenizer, brief, related, seed).rules([""], 0))
     draft, tokens = Draft(), []
     while not (ended := rules.finish(draft)):
-        tokens.append(
-            random.choice([*rules.choices(draft, True)[0], *rules.choices(draft, False)[0]])
-        )
+        costs = np.minimum(rules.choices(draft, True), rules.choices(draft, False))
+        tokens.append(random.choice(np.flatnonzero(np.isfinite(costs)).tolist()))
         draft = rules.advance(draft, tokens[-1])
     line = ended[0]
     assert guided.tokenizer.decode(tokens) == line
@@ -109,7 +112,7 @@ def test_any_walk_through_the_rules_ends_in_a_right_line(first, last, length, ra
 def test_branches_score_as_separate_sequences_do(kind):
     if kind == "eight bits":
         sizes = {"hidden_size": 64, "intermediate_size": 128, "num_hidden_layers": 2}
-        heads = {"num_attention_heads": 4, "num_key_value_heads": 2}
+        heads = {"num_attention_heads": 4, "num_key_value_heads": 2, "head_dim": 64}
         model = tiny("llama", vocab_size=50, initializer_range=0.1, **sizes, **heads)
         config = model.config.to_dict() | model.config.rope_parameters
         tree, tolerance = Tree(Llama(config, model.state_dict())), 0.15
@@ -124,6 +127,34 @@ def test_branches_score_as_separate_sequences_do(kind):
     for tail, row in zip([[5, 6], [4, 7], [5, 8], [5, 8, 9]], found, strict=True):
         alone = model(torch.tensor([[1, 2, 3, *tail]])).logits[0, -1].log_softmax(0)
         assert torch.allclose(row, alone, atol=tolerance)
+
+
+@pytest.mark.parametrize(("rows", "inputs", "outputs"), [(5, 64, 1), (10, 192, 70)])
+def test_a_product_in_eight_bits_is_near_the_true_one(rows, inputs, outputs):
+    random = np.random.default_rng(0)
+    left, weight = (random.standard_normal((n, inputs), np.float32) for n in (rows, outputs))
+    left[0] = 0
+    found = project(left, Store(weight.size).quantised(weight))[:, :outputs]
+    assert np.allclose(found, left @ weight.T, atol=0.04 * inputs**0.5)
+
+
+@pytest.mark.slow
+def test_products_are_right_on_a_plain_processor(tmp_path):
+    """There, other instructions make the sums."""
+    check = f"{test_a_product_in_eight_bits_is_near_the_true_one.__name__}(10, 192, 70)"
+    code = f"import runpy; exec({check!r}, runpy.run_path({__file__!r}))"
+    plain = {"NUMBA_CPU_NAME": "generic", "NUMBA_CACHE_DIR": str(tmp_path)}
+    subprocess.run([sys.executable, "-c", code], env=os.environ | plain, check=True)
+
+
+def test_a_stock_rhyme_is_open_to_few_poems():
+    guided = engines.load("guided", "")
+    related, light = np.zeros(len(guided.tokenizer)), guided.lexicon.numbers["light"]
+    plans = (
+        Plan(guided.lexicon, guided.tokenizer, Brief("a"), related, np.random.default_rng(seed))
+        for seed in range(60)
+    )
+    assert 2 < sum(next(plan.rules([""], 0)).ending_costs[light] < WORN for plan in plans) < 18
 
 
 def test_a_model_that_cannot_branch_is_found_out():
