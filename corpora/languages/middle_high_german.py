@@ -1,12 +1,25 @@
 from corpora.languages.language import U_AND_I, Headings, Language
 from corpora.languages.sources import Sources, Texts
 
+_CORPUS = "badw-dh/Mittelhochdeutsch-Korpus"
 _LETTERS = (("-", ""), ("oè", "œ"), ("aè", "æ"), ("[èéë]", "e"))
-# The corpus has a word to a row, normalised after a tilde, and an @ where a verse ends.
+# The corpus has a word to a row: normalised after a tilde, as written after a backslash, and then
+# its place, with an @ where a verse ends.
+_ROW = r"(?m)^`.*?\t~([^\t]*)\t\\([^\t]*)\t[^\t@]*(@?).*\n"
+_NO_ROW = (r"(?m)^(?!`.*\t~[^\t]*\t\\[^\t]*\t).*\n?", "")
+_AS_WRITTEN = (
+    _NO_ROW,
+    (_ROW, r"\2~\3"),
+    (r"\$", "s"),
+    (r"\\.|[^\w~@]|[\d_]", ""),
+    (r"(?<=[a-z])v(?![aeio])|\bv(?=[nmfzrs][^aeiou])", "u"),
+    ("~", " "),
+    ("@", "\n"),
+)
 _AS_EDITED = (
-    (r"(?m)^(?!`).*\n", ""),
-    (r"(?m)^.*?\t~([^\t]*)\t[^\t]*\t[^\t@]*(@?).*\n", r"\1 \2"),
-    (r"(?m)^`.*\n|`.*|<[^>]*>|\{[^}]*\}|\[[^]]*\]|[()]", ""),
+    _NO_ROW,
+    (_ROW, r"\1 \3"),
+    (r"<[^>]*>|\{[^}]*\}|\[[^]]*\]|[()]", ""),
     ("@", "\n"),
     *_LETTERS,
     # Editors write a word's last consonant single and voiceless.
@@ -15,7 +28,7 @@ _AS_EDITED = (
     (r"\Bd\b", "t"),
     (r"\B(?:g|c?k)\b", "c"),
     (r"(?<=[aeiouâêîôûr])h\b", "ch"),
-    (r"\bunt(?=e?\b)", "und"),
+    (r"(?<=[uü]n)t(?=e)|(?<=\bun)t\b", "d"),
 )
 
 LANGUAGE = Language(
@@ -42,14 +55,12 @@ LANGUAGE = Language(
     headings=Headings(divisions="âventiure aventiure buoch"),
     sources=Sources(
         texts=(
-            Texts(
-                "badw-dh/Mittelhochdeutsch-Korpus",
-                "P/*/*.txt",
-                respelt=_AS_EDITED,
-                encoding="cp850",
+            *(
+                Texts(_CORPUS, "P/*/*.txt", respelt=spelling, encoding="cp850")
+                for spelling in (_AS_EDITED, _AS_WRITTEN)
             ),
             Texts(
-                "badw-dh/Mittelhochdeutsch-Korpus",
+                _CORPUS,
                 "P/*/*.txt",
                 keep=r"`(\S+) @PN",
                 names=r"\w{3,}",
