@@ -33,6 +33,7 @@ class Pool(NamedTuple):
     edges: Bytes
     sources: Bytes
     withheld: NDArray[np.bool_]  # it belongs to a sure acrostic, whose anagrams are no accidents
+    vowels: NDArray[np.bool_]  # by symbol, unlike the others
 
 
 class Shuffled(NamedTuple):
@@ -68,8 +69,9 @@ def _likeness(pool: Pool, at: int) -> int:
 def _keep_rhymes(pool: Pool, letters: Symbols, places: Places, state: int) -> int:
     """Make each last letter of a stretch repeat one shortly before it just where the text's does.
 
-    The others are drawn from the letters that likewise are, or are not, repeated. A rhyme on the
-    commonest letter stays, for it may be the mark of a feminine ending, which comes by rule.
+    The others are drawn from the letters that likewise are, or are not, repeated. Feminine and
+    masculine rhymes take turns by rule, so a vowel stands for a vowel, and a rhyme on the
+    commonest letter stays.
     """
     is_final = (pool.sources[places] == Source.FINAL.value) & ~pool.withheld[places]
     at = np.flatnonzero(is_final & (pool.letters[places] != FOREIGN))
@@ -89,10 +91,10 @@ def _keep_rhymes(pool: Pool, letters: Symbols, places: Places, state: int) -> in
                 drawn[index] = heads[state * len(heads) >> 31]
             else:
                 drawn[index] = singles[state * len(singles) >> 31]
-            again = False
+            unfit = pool.vowels[drawn[index]] != pool.vowels[real[index]]
             for back in range(max(index - _RHYME, 0), index):
-                again |= drawn[back] == drawn[index]
-            if not again:
+                unfit |= drawn[back] == drawn[index]
+            if not unfit:
                 break
         letters[at[index]] = drawn[index]
     return state

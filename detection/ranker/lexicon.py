@@ -105,6 +105,11 @@ class Lexicon:
             row[order] = range(len(order))
         return ranks
 
+    @cached_property
+    def vowels(self) -> NDArray[np.bool_]:
+        """For each symbol, whether it is one."""
+        return np.isin(np.arange(self.frequencies.shape[1]), self.encode(self.language.vowels))
+
     def encode(self, text: str) -> list[int]:
         return self.symbols[[min(ord(c), POINTS - 1) for c in self.language.spell(text)]].tolist()
 

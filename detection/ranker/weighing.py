@@ -65,7 +65,7 @@ class SplitStrand:
         shares = shares.cumsum(axis=1)
         shares = shares / shares[:, -1:] if strand.units is None else shares[:0]
         sources = np.full(len(strand), strand.source, np.uint8)
-        pool = Pool(strand.letters, strand.edges, sources, withheld)
+        pool = Pool(strand.letters, strand.edges, sources, withheld, batch.lexicon.vowels)
         letters, places, origins, bounds = shuffle(pool, self.bounds, rounds, shares, ample)
         moved: dict[str, Any] = {"letters": letters, "offsets": strand.offsets.take(origins)}
         if strand.units is not None:

@@ -15,6 +15,8 @@ from detection.ranker.strand import NO_OPENING, Edge, Source
 from detection.ranker.surprise import COPYING, NEARBY, TRUST, surprise
 from detection.ranker.trie import FOREIGN, build_trie
 
+NO_VOWELS = np.zeros(1 << 16, bool)
+
 
 def test_the_speller_and_its_table_of_triples_are_distributions():
     chances = np.exp(load_lexicon("en").speller / -8.0)
@@ -66,7 +68,7 @@ def test_a_decoy_keeps_each_works_letters_in_places_of_their_kind(sizes, rounds)
     rng, bounds = np.random.default_rng(0), np.cumsum([0, *sizes])
     letters = rng.integers(FOREIGN, 28, bounds[-1]).astype(np.uint16)
     edges = rng.choice([Edge.RUN_ON, Edge.STANZA], bounds[-1]).astype(np.uint8)
-    pool = Pool(letters, edges, edges * 0, np.zeros(bounds[-1], bool))
+    pool = Pool(letters, edges, edges * 0, np.zeros(bounds[-1], bool), NO_VOWELS)
     drawn, places, origins, parts = shuffle(pool, bounds, rounds, np.empty((0, 28)), 0)
     works = np.arange(len(sizes)).repeat(int(rounds))
     assert (drawn == letters[origins]).all()
@@ -82,7 +84,9 @@ def test_a_decoy_keeps_each_works_letters_in_places_of_their_kind(sizes, rounds)
 def test_the_language_lends_letters_to_a_short_strand_and_in_place_of_a_sure_acrostic():
     def lent(size, withheld):
         zeros = np.zeros(size, np.uint8)
-        pool = Pool(np.full(size, 2, np.uint16), zeros, zeros, np.arange(size) < withheld)
+        pool = Pool(
+            np.full(size, 2, np.uint16), zeros, zeros, np.arange(size) < withheld, NO_VOWELS
+        )
         only_threes = np.array([[0, 0, 0, 1.0]])
         return np.mean(shuffle(pool, np.array([0, size]), 500.0, only_threes, 40).letters == 3)
 
@@ -95,7 +99,7 @@ def test_a_decoy_of_last_letters_rhymes_where_the_text_does():
     ends = np.random.default_rng(0).permutation(np.arange(2, 52)).astype(np.uint16)
     letters = ends.reshape(-1, 2)[:, [0, 1, 1, 0]].ravel()
     finals = np.full(100, Source.FINAL, np.uint8)
-    pool = Pool(letters, finals * 0, finals, np.zeros(100, bool))
+    pool = Pool(letters, finals * 0, finals, np.zeros(100, bool), NO_VOWELS)
     decoy = shuffle(pool, np.array([0, 100]), 1.0, np.empty((0, 52)), 0).letters
     assert (decoy != letters).any()
     for back in (1, 2, 3):
@@ -105,15 +109,25 @@ def test_a_decoy_of_last_letters_rhymes_where_the_text_does():
 def test_a_decoy_keeps_the_places_of_feminine_rhymes():
     letters = np.array([(2, 3 + n, 3 + n, 2) for n in range(25)], np.uint16).ravel()
     finals = np.full(100, Source.FINAL, np.uint8)
-    pool = Pool(letters, finals * 0, finals, np.zeros(100, bool))
+    pool = Pool(letters, finals * 0, finals, np.zeros(100, bool), NO_VOWELS)
     decoy = shuffle(pool, np.array([0, 100]), 1.0, np.empty((0, 52)), 0).letters
     assert (decoy != letters).any() and ((decoy == 2) == (letters == 2)).all()
+
+
+def test_a_decoy_of_last_letters_has_vowels_where_the_text_does():
+    letters, vowels = np.arange(2, 102, dtype=np.uint16), np.arange(102) % 2 == 0
+    finals = np.full(100, Source.FINAL, np.uint8)
+    pool = Pool(letters, finals * 0, finals, np.zeros(100, bool), vowels)
+    decoy = shuffle(pool, np.array([0, 100]), 1.0, np.empty((0, 102)), 0).letters
+    assert (decoy != letters).any() and (vowels[decoy] == vowels[letters]).all()
 
 
 def test_a_decoy_of_diagonals_opens_each_with_an_initial():
     letters = np.arange(2, 102, dtype=np.uint16)
     edges = np.where(np.arange(100) % 10, NO_OPENING, 0).astype(np.uint8)
-    pool = Pool(letters, edges, np.full(100, Source.LETTER, np.uint8), np.zeros(100, bool))
+    pool = Pool(
+        letters, edges, np.full(100, Source.LETTER, np.uint8), np.zeros(100, bool), NO_VOWELS
+    )
     decoy = shuffle(pool, np.array([0, 100]), 1.0, np.empty((0, 102)), 0).letters
     assert sorted(decoy[::10]) == letters[::10].tolist() != decoy[::10].tolist()
 
