@@ -40,10 +40,10 @@ def split(text: str, cells: Iterable[Cell]) -> list[Piece]:
     return list(map(Piece._make, cut(text, cells)))
 
 
-def cut(text: str, cells: Iterable[Cell] | Iterable[list[int]]) -> list[tuple[str, bool]]:
+def cut(text: str, cells: Iterable[Sequence[int]]) -> list[tuple[str, bool]]:
     """A line's pieces, cut at its cells. A letter keeps its accents and vowel points."""
     pieces, done = [], 0
-    for _, column, length in sorted(cells):
+    for _, column, length in sorted(cells, key=tuple):
         start, end = max(column, done), column + length
         while end < len(text) and unicodedata.category(text[end])[0] == "M":
             end += 1
