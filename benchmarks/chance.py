@@ -20,6 +20,7 @@ from detection.options import DEFAULT_PATTERNS, PATTERN_NAMES, ScanOptions
 from detection.ranking import rank_works
 
 EXPECTED, PLANTED, SHUFFLED = 100, 500, 200
+SURE = 0.01
 
 
 def background(archive: Path) -> list[str]:
@@ -43,17 +44,21 @@ def planted_poems(code: str, texts: list[str], rng: random.Random) -> list[str]:
 
 def accidents(
     code: str, texts: list[str], planted: set[str], patterns: tuple[str, ...] = DEFAULT_PATTERNS
-) -> int | None:
-    """The results, planted ones aside, down to where 100 are expected, if the list goes so far."""
+) -> tuple[int, int] | None:
+    """The results, planted ones aside, down to where 100 are expected, if the list goes so far.
+
+    Then those of them that are under SURE by chance, and so no accidents.
+    """
     works = [read_text(text, str(n), code) for n, text in enumerate(texts) if text.strip()]
     ranking = rank_works(works, ScanOptions(code, patterns, top=2000))
     if not ranking.acrostics or ranking.acrostics[-1].expected_by_chance < EXPECTED:
         return None
-    return sum(
-        a.expected_by_chance <= EXPECTED
-        and not any(pair in planted for pair in _pairs(list(a.quotation.values())))
+    odds = [
+        a.expected_by_chance
         for a in ranking.acrostics
-    )
+        if not any(pair in planted for pair in _pairs(list(a.quotation.values())))
+    ]
+    return sum(each <= EXPECTED for each in odds), sum(each < SURE for each in odds)
 
 
 def _pairs(lines: list[str]) -> list[str]:
@@ -104,7 +109,7 @@ def main() -> None:
         return shuffled(args.background, args.languages)
     if args.each_pattern:
         return each_pattern(args.background, args.languages)
-    print(f"Results where {EXPECTED} are expected: as it stands, and with {PLANTED} planted")
+    print(f"Results where {EXPECTED} are expected, and under {SURE}; then with {PLANTED} planted")
     for code in args.languages:
         rng, texts = random.Random(0), background(args.background / f"{code}.tar.xz")
         before, poems = accidents(code, texts, set()), planted_poems(code, texts, rng)
@@ -114,7 +119,7 @@ def main() -> None:
             stanzas.insert(rng.randint(0, len(stanzas)), poem)
             texts[host] = "\n\n".join(stanzas)
         planted = {pair for poem in poems for pair in _pairs(poem.split("\n"))}
-        print(f"{code:4}{before!s:>5}{accidents(code, texts, planted)!s:>5}", flush=True)
+        print(f"{code:4}{before!s:>12}{accidents(code, texts, planted)!s:>12}", flush=True)
 
 
 if __name__ == "__main__":

@@ -231,7 +231,9 @@ def _expected(rules: Language, model: Model, words: Table, greek: Path | None) -
     names = _declined(rules, model.names)
     if rules.name_endings:
         names += _declined(rules, _compounds(names.letters, rules.name_endings.split()))
-    tables.append(Table(names.letters, names.rates).weighted(np.multiply(NAMES, rules.signed)))
+    tables.append(
+        Table(names.letters, names.rates).weighted([each * rules.signed for each in NAMES])
+    )
     phrases = {
         pair: share
         for pair, share in islice(model.pairs.items(), MOST_PHRASES)

@@ -61,7 +61,7 @@ def train_endings(words: list[str]) -> NDArray[np.uint8]:
         classes = np.minimum(np.frombuffer(tails, np.uint16), CLASSES - 1).reshape(-1, size + 1)
         grams = classes @ CLASSES ** np.arange(size, -1, -1)
         tables.append(np.bincount(grams, minlength=CLASSES ** (size + 1)).reshape(CLASSES, -1))
-    after, total = sum(table.sum(axis=1) for table in tables), sum(map(np.sum, tables))
+    after, total = np.hstack(tables).sum(axis=1), sum(map(np.sum, tables))
     # No stem ends in class 0, so the shorter endings take the place of that row.
     for further, table in reversed([*enumerate(tables)]):
         strange = (0.02 * total + 1) / LONGEST_ENDING / table.shape[1]
