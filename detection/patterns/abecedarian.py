@@ -17,6 +17,7 @@ from detection.ranker.weighing import SplitStrand
 LONGEST_STEP = 12  # lines
 # After a letter comes the next, or the one after that, or some other.
 NEXT, SKIPPED, OTHER = 0.9, 0.05, 0.05
+FIRST = 8.0  # how much oftener an alphabet begins with its first letter than with a later one
 OUTSIDE = 0.001  # what stands before the first letter is no miscopied part of the alphabet
 AMID = -1.5  # the most that a letter is worth if the line above has it too
 SHORTEST, ORDERLY = 8, 0.75  # letters, and the share of them that follow the one before
@@ -126,12 +127,14 @@ def _worth(letters: Any, bounds: Any, ranks: Any, frequencies: Any) -> Floats:
                 step = here - rank[letters[at - 1]] if at > first else 0
                 double = here - rank[letters[at - 2]] if at > first + 1 else 0
                 leads = at + 1 < stop and rank[letters[at + 1]] - here == 1
-                if step == 1 or (leads and here == 0):
+                if leads and here == 0:
+                    follows = NEXT * FIRST
+                elif step == 1:
                     follows = max(follows, NEXT)
                 elif step == 2 or double == 2 or (leads and here == 1):
                     follows = max(follows, SKIPPED)
-                if at + 2 < stop and rank[letters[at + 1]] == 0 and rank[letters[at + 2]] == 1:
-                    other = OUTSIDE
+                if here and at + 2 < stop and not rank[letters[at + 1]]:
+                    other = OUTSIDE if rank[letters[at + 2]] == 1 else other
             # Two speakers, L and M, may take turns for pages.
             again = at > first + 1 and letters[at] == letters[at - 2]
             worth[at] = np.log(other if again else follows / chance + other)
