@@ -1,7 +1,9 @@
 """The resumable training loop that every trained engine uses."""
 
+import sys
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from random import Random
@@ -9,12 +11,15 @@ from random import Random
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
+from torch.nn.attention import SDPBackend, sdpa_kernel
 from tqdm import tqdm
 
 from acrostica.errors import Refusal
 from generation import storage
 
 SAVE_EVERY = 60  # seconds
+REPORTS = 10  # of the held-out loss, in each stage
+Loss = Callable[[Random], Tensor]  # on a batch that is drawn with the given generator
 
 
 class Paused(Exception):
@@ -23,6 +28,17 @@ class Paused(Exception):
 
 def best_device() -> torch.device:
     return torch.accelerator.current_accelerator(check_available=True) or torch.device("cpu")
+
+
+@contextmanager
+def _quick_precision() -> Iterator[None]:
+    """bfloat16 on the CPUs that have instructions for it; on others it is far slower."""
+    if best_device().type == "cpu" and torch.cpu.get_capabilities().get("avx512_bf16"):
+        # The fused attention's backward pass would lose all the time that is gained.
+        with torch.autocast("cpu", torch.bfloat16), sdpa_kernel(SDPBackend.MATH):
+            yield
+    else:
+        yield
 
 
 @dataclass
@@ -42,9 +58,10 @@ class Run:
         self,
         stage: str,
         network: nn.Module,
-        loss_of: Callable[[Random], Tensor],
+        loss_of: Loss,
         steps: int,
         rate: float = 1,
+        held_out: Loss | None = None,
     ) -> None:
         """Train on batches that depend on the step alone, so that resuming changes nothing."""
         optimizers = _optimizers(network.to(best_device()).train())
@@ -54,7 +71,8 @@ class Run:
         with tqdm(desc=stage, total=steps, initial=len(losses), mininterval=2) as progress:
             for step in range(len(losses), steps):
                 torch.manual_seed(step)
-                loss = loss_of(Random(step))
+                with _quick_precision():
+                    loss = loss_of(Random(step))
                 if not loss.isfinite():
                     raise Refusal(f"Training diverged at step {step} of {stage}.")
                 network.zero_grad()
@@ -63,10 +81,14 @@ class Run:
                 pace = min(1, (step + 1) / min(50, steps / 10), (steps - step) / (0.6 * steps))
                 for optimizer in optimizers:
                     optimizer.param_groups[0]["lr"] = optimizer.defaults["lr"] * rate * pace
-                    optimizer.step()
+                    with _quick_precision():
+                        optimizer.step()
                 losses.append(round(loss.item(), 3))
                 progress.set_postfix(loss=sum(losses[-50:]) / len(losses[-50:]), refresh=False)
                 progress.update()
+                if held_out and (step + 1) * REPORTS % steps < REPORTS:
+                    report = f"held-out loss {_mean_loss(network, held_out):.3f}"
+                    progress.write(f"{stage}, step {step + 1}: {report}", sys.stderr)
                 now = time.monotonic()
                 if now > min(saved + SAVE_EVERY, self.deadline) or step + 1 == steps:
                     _save(checkpoint, network, optimizers, losses)
@@ -76,8 +98,18 @@ class Run:
         network.eval()
 
 
+@torch.no_grad()
+def _mean_loss(network: nn.Module, loss_of: Loss, batches: int = 40) -> float:
+    """On the same batches every time, so that the figures can be compared."""
+    network.eval()
+    torch.manual_seed(0)
+    total = sum(loss_of(Random(batch)).item() for batch in range(batches))
+    network.train()
+    return total / batches
+
+
 class Muon(torch.optim.Optimizer):
-    """Orthogonalised momentum. torch's own works in bfloat16, eight times slower on most CPUs."""
+    """Orthogonalised momentum. torch's own always takes bfloat16, which is slow on most CPUs."""
 
     def __init__(self, matrices: Iterable[Tensor], lr: float) -> None:
         super().__init__(matrices, {"lr": lr})

@@ -14,7 +14,6 @@ from random import Random
 from generation.poet.network import Size
 from generation.poet.stanzas import stanzas_of
 from generation.poet.training import BATCH, SMALL, Variant, new_model, train_language_model
-from generation.poet.writer import Poet
 from generation.training import Paused, Run
 from generation.verse import read_poems, read_prose
 
@@ -56,13 +55,10 @@ def main() -> None:
         model = new_model(run, stanzas, None, SIZES)
         steps = args.passes * (len(stanzas) if variant.silver else gold) // BATCH
         try:
-            train_language_model(run, model, stanzas, variant, SIZES, steps)
+            train_language_model(run, model, stanzas, [], variant, SIZES, steps)
         except Paused as paused:
             sys.exit(str(paused))
         print(f"| {name} | {model.perplexity(test, variant.topics):.1f} |", flush=True)
-    shipped = Poet("").model
-    print(f"shipped: {shipped.perplexity(test, True):.1f}, ", end="")
-    print(f"or with the topic withheld {shipped.perplexity(test, False):.1f}")
 
 
 if __name__ == "__main__":

@@ -171,13 +171,13 @@ def _attended(heads: Floats, mask: Floats, keys: Floats, values: Floats) -> Floa
 @subroutine
 def _exponentiate(scores: Floats, mask: Floats) -> float:
     """Softmax, but for dividing by the sum, which is returned."""
-    best, total = np.float32(-1e30), 0
+    best, total = np.float32(-1e30), np.int64(0)
     for slot in range(len(mask)):
         best = max(best, scores[slot] + mask[slot])
     for slot in range(len(mask)):
         scores[slot] = _exp(scores[slot] + mask[slot] - best)
         total += np.int32(scores[slot] * np.float32(2**24))  # reals would be added one by one
-    return total / 2**24
+    return float(total) / 2**24
 
 
 @inlined

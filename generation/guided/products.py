@@ -110,8 +110,7 @@ def add_product(left: Floats, right: Floats, scales: Floats, out: Floats) -> Non
             _add_tile(left[row:], right[:, column:], scales[row:], out[row:, column:])
 
 
-@intrinsic
-def _add_tile(_: Any, left: Any, right: Any, scales: Any, out: Any) -> Any:
+def _tile_code(_: Any, left: Any, right: Any, scales: Any, out: Any) -> Any:
     """The first tile of `add_product`, for reals or for fours of bytes, in LLVM's vectors."""
     in_bytes = left.dtype == types.int32
     lane, lead = (WHOLE, AHEAD) if in_bytes else (REAL, 4 * COLUMNS)
@@ -154,6 +153,9 @@ def _add_tile(_: Any, left: Any, right: Any, scales: Any, out: Any) -> Any:
             builder.store(add_reals(builder.load(place, align=4), found, scale), place, align=4)
 
     return types.void(left, right, scales, out), generate
+
+
+_add_tile: Any = intrinsic(_tile_code)
 
 
 def _add_fours(builder: Any, vnni: bool, total: Any, unsigned: Any, signed: Any) -> Any:

@@ -45,9 +45,11 @@ class LanguageModel(nn.Module):
         self.condition = nn.Linear(width + MOST_LINES * 27 + 1, side)
         self.letter_due = nn.Embedding(27, side)
         self.lines_left = nn.Embedding(MOST_LINES + 1, side)
+        between = size.dropout if size.layers > 1 else 0
         self.lstm = nn.LSTM(
-            size.embedding + side, size.hidden, size.layers, batch_first=True, dropout=size.dropout
+            size.embedding + side, size.hidden, size.layers, batch_first=True, dropout=between
         )
+        self.dropout = nn.Dropout(size.dropout)
         self.out = nn.Linear(size.hidden + side, size.embedding)
         self.bias = nn.Parameter(torch.zeros(written))
         for table in (self.own, self.initial, self.letter_due, self.lines_left):
@@ -78,8 +80,8 @@ class LanguageModel(nn.Module):
         due = letters.gather(1, lines) * ((ids == START) | (ids == LINE))
         left = ((letters > 0).sum(1, keepdim=True) - lines).clamp(min=0)
         side = condition[:, None] + self.letter_due(due) + self.lines_left(left)
-        states, state = self.lstm(torch.cat([self.embed(ids), side], 2), state)
-        return self.out(torch.cat([states, side], 2)), state
+        states, state = self.lstm(torch.cat([self.dropout(self.embed(ids)), side], 2), state)
+        return self.out(torch.cat([self.dropout(states), side], 2)), state
 
     def encode(self, tokens: list[str]) -> list[int]:
         ids = (self.ids.get(token, UNKNOWN) for token in tokens)

@@ -23,7 +23,10 @@ from generation.training import Run, best_device, sampled_loss
 from generation.verse import WORD, Poem, commonest
 
 BATCH = 48
-STEPS = 2000
+PLAIN_WORDS = 150  # the commonest, which are no topics
+STEPS = 5000
+RHYMER_STEPS = 2000
+TOPIC_STEPS = 1000
 
 
 class Sizes(NamedTuple):
@@ -34,7 +37,7 @@ class Sizes(NamedTuple):
     rhymer: tuple[int, int, int]
 
 
-SMALL = Sizes(10_000, 18_000, Size(128, 320, 1, 0.0), 48, (48, 32, 160))
+SMALL = Sizes(10_000, 18_000, Size(128, 320, 1, 0.1), 48, (48, 32, 160))
 PAPER = Sizes(50_000, 50_000, Size(256, 1024, 3, 0.4), 1024, (256, 512, 512))
 
 
@@ -61,10 +64,11 @@ def train(
         raise Refusal("The sonnets have no rhymes to learn from.")
     stanzas = list(stanzas_of(poem for poem in poems if not poem.held_out))
     model = new_model(run, stanzas, glove, sizes)
-    train_language_model(run, model, stanzas, variant, sizes, steps)
+    held_out = list(stanzas_of(poem for poem in poems if poem.held_out))
+    train_language_model(run, model, stanzas, held_out, variant, sizes, steps)
     torch.manual_seed(0)
     rhymer = Rhymer(*sizes.rhymer)
-    run.fit("rhymer", rhymer, partial(rhymer.loss, examples), steps)
+    run.fit("rhymer", rhymer, partial(rhymer.loss, examples), min(steps, RHYMER_STEPS))
     tensors = model.state_dict(prefix="language.") | rhymer.state_dict(prefix="rhymer.")
     about = {
         "engine": "poet",
@@ -101,6 +105,7 @@ def train_language_model(
     run: Run,
     model: LanguageModel,
     stanzas: list[Stanza],
+    held_out: list[Stanza],
     variant: Variant,
     sizes: Sizes,
     steps: int,
@@ -111,18 +116,29 @@ def train_language_model(
     if others and variant.topics:
         kept = run.folder / "silver.safetensors"
         if not kept.exists():
-            silver = predict_topics(run, model, gold, others, sizes.topics, max(1, steps // 2))
+            silver = predict_topics(run, model, gold, others, sizes.topics, min(steps, TOPIC_STEPS))
             storage.save(kept, {}, {"silver": silver})
         labelled = zip(others, storage.load(kept)[1]["silver"], strict=True)
         others = [replace(stanza, topic=topic) for stanza, topic in labelled]
     frequencies = model.bias.detach().exp().to(best_device())
 
+    def topic_of(stanza: Stanza, random: Random) -> str:
+        """Some stanzas go without, so that one model also serves an unknown topic.
+
+        Titles say little of a stanza's words; from its own words the model learns to heed a topic.
+        """
+        luck = random.random()
+        if not variant.topics or luck < 0.1:
+            return ""
+        if luck < 0.35:
+            own = [w for line in stanza.lines for w in line if model.ids.get(w, 0) > PLAIN_WORDS]
+            return random.choice(own or [stanza.topic])
+        return stanza.topic
+
     def loss_of(examples: list[Stanza], random: Random) -> Tensor:
         middle, reach = random.randrange(len(examples)), max(BATCH, len(examples) // 30)
         batch = random.choices(examples[max(0, middle - reach) : middle + reach], k=BATCH)
-        # Some poems go without their topic, so that one model also serves an unknown topic.
-        topics = [s.topic if variant.topics and random.random() < 0.9 else "" for s in batch]
-        states, targets = model.read(batch, topics)
+        states, targets = model.read(batch, [topic_of(stanza, random) for stanza in batch])
         return sampled_loss(
             lambda some: functional.linear(states, model.embed(some), model.bias[some]),
             targets,
@@ -134,7 +150,9 @@ def train_language_model(
         if not sentences:
             raise Refusal("The prose has no English sentences to learn from.")
         run.fit("prose", model, partial(loss_of, sentences), steps)
-    run.fit("verse", model, partial(loss_of, sorted(gold + others, key=_length)), steps)
+    taught, tested = (sorted(some, key=_length) for some in (gold + others, held_out))
+    check = partial(loss_of, tested) if tested else None
+    run.fit("verse", model, partial(loss_of, taught), steps, held_out=check)
 
 
 def _length(stanza: Stanza) -> int:

@@ -23,7 +23,8 @@ SMALL = Size(width=128, heads=4, inner=384, encoders=1, decoders=2, dropout=0.0)
 PAPER = {"zh": Size(512, 8, 2048, 2, 2, 0.1), "en": Size(512, 8, 2048, 4, 4, 0.1)}
 WORDS = {"zh": 4000, "en": 7000}
 RHYMES = {"zh": 33, "en": 60}
-STEPS = {"zh": 4000, "en": 3000}
+STEPS = {"zh": 8000, "en": 12_000}
+EXTREMES = {"zh": 8, "en": 40}  # one more step for so many; long Chinese lines are the rarest
 
 
 def line_pairs(poems: Iterable[Poem], language: str) -> list[Pair]:
@@ -48,21 +49,19 @@ def train(run: Run, poems: list[Poem], language: str, paper_size: bool, steps: i
     counts = Counter(chain.from_iterable(line for _, line in pairs))
     words = commonest(counts, 50_000 if paper_size else WORDS[language])
     vocabulary = Vocabulary(language, words, _rhymes_on_offer(words, pairs, language))
-    pairs = [pair for pair in pairs if _teachable(pair[1], vocabulary)]
+    pairs = _in_order(pairs, vocabulary)
+    held_out = _in_order(line_pairs((p for p in poems if p.held_out), language), vocabulary)
     if len(pairs) < BATCH or len(words) < 40:
         raise Refusal(f"Too little verse in the language {language!r}: {len(pairs)} line pairs.")
-    # Lines of like length go together, so that no time is spent on padding.
-    Random(0).shuffle(pairs)
-    pairs.sort(key=lambda pair: (len(pair[1]), len(pair[0])))
     tally = torch.tensor([1, 1, len(pairs), len(pairs) / 4, *(counts[word] for word in words)])
     frequencies = (tally / tally.sum()).to(best_device())
     torch.manual_seed(0)
     network = Transformer(vocabulary, PAPER[language] if paper_size else SMALL)
     network.bias.data = frequencies.log().cpu()
 
-    def usual(random: Random) -> Tensor:
-        middle = random.randrange(len(pairs))
-        return loss_of(pairs[max(0, middle - 3000) : middle + 3000], random)
+    def usual(some: list[Pair], random: Random) -> Tensor:
+        middle = random.randrange(len(some))
+        return loss_of(some[max(0, middle - 3000) : middle + 3000], random)
 
     def evened(power: float, random: Random) -> Tensor:
         """Lengths that the verse seldom has come up more often, or they would not be learnt."""
@@ -84,12 +83,21 @@ def train(run: Run, poems: list[Poem], language: str, paper_size: bool, steps: i
         )
 
     steps = steps or STEPS[language]
-    run.fit("transformer", network, usual, steps)
+    check = partial(usual, held_out) if len(held_out) >= BATCH else None
+    fit = partial(run.fit, network=network, held_out=check)
+    fit("transformer", loss_of=partial(usual, pairs), steps=steps)
     by_length = _by_length(pairs + (_long_lines(poems, vocabulary) if language == "zh" else []))
-    run.fit("lengths", network, partial(evened, 0.6), -(-steps // 6), rate=0.2)
-    run.fit("extremes", network, partial(evened, 0), -(-steps // 16), rate=0.1)
+    fit("lengths", loss_of=partial(evened, 0.6), steps=-(-steps // 10), rate=0.2)
+    fit("extremes", loss_of=partial(evened, 0), steps=-(-steps // EXTREMES[language]), rate=0.1)
     sample = Random(0).sample(pairs, min(len(pairs), 20_000)) if language == "zh" else []
     network.save(run.output, ["".join(line) for _, line in sample])
+
+
+def _in_order(pairs: list[Pair], vocabulary: Vocabulary) -> list[Pair]:
+    """Lines of like length go together, so that no time is spent on padding."""
+    pairs = [pair for pair in pairs if _teachable(pair[1], vocabulary)]
+    Random(0).shuffle(pairs)
+    return sorted(pairs, key=lambda pair: (len(pair[1]), len(pair[0])))
 
 
 def _by_length(pairs: list[Pair]) -> list[list[Pair]]:

@@ -63,9 +63,10 @@ def test_chinese_on_the_diagonal_with_one_rhyme(write):
     assert {chinese_rhyme(line[-1]) for line in lines} == {"eng"}
 
 
-def test_chinese_lines_take_any_length(write):
+@pytest.mark.parametrize("seed", range(4))
+def test_chinese_lines_take_any_length(write, seed):
     lengths = [2, 5, 8, 11, 14]
-    assert list(map(len, write("春江花月夜", lengths=lengths))) == lengths
+    assert list(map(len, write("春江花月夜", seed, lengths=lengths))) == lengths
 
 
 def test_words_stand_in_the_cells_drawn_even_if_the_model_lacks_them():

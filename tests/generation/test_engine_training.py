@@ -1,6 +1,7 @@
 """Each engine learns from a few steps on a toy corpus, through the command."""
 
 import json
+import re
 from random import Random
 
 import pytest
@@ -67,9 +68,12 @@ def fell(losses, to):
     return sum(losses[-5:]) < to * sum(losses[:5])
 
 
-def test_steerable_learns(verse, losses, tmp_path):
+def test_steerable_learns(verse, losses, tmp_path, monkeypatch, capsys):
+    monkeypatch.setattr(Poem, "held_out", property(lambda poem: poem.lines[0] < "m"))
     assert train("steerable", verse, "--steps", 60, "--output", tmp_path / "own") == 0
     assert fell(losses["transformer"], 0.6)
+    reports = re.findall(r"transformer, step \d+: held-out loss ([\d.]+)", capsys.readouterr().err)
+    assert len(reports) == 10 and float(reports[-1]) < float(reports[0])
 
 
 def test_every_part_of_the_poet_learns_and_it_writes(verse, glove, losses, tmp_path, write):
