@@ -15,6 +15,7 @@ from acrostica.accounts.tokens import sender_of
 from acrostica.pages import error_page
 
 MOST_AT_ONCE = 4  # of one user in one web process: half of its threads
+PART = 1 << 18  # bytes of a download that are made in one turn
 TOO_MANY = "You have several searches, trials or downloads under way. Try again when one has ended."
 
 View = Callable[..., HttpResponseBase]
@@ -46,15 +47,22 @@ def costly(view: View) -> View:
 
 
 class _Parts(Iterator[bytes]):
-    """Each is made in a turn of its own, so that a slow download does not hold up a search."""
+    """They are sent between turns, so that a slow download does not hold up a search."""
 
     def __init__(self, parts: Iterator[bytes], user: int, admission: ExitStack) -> None:
         self.parts, self.user = parts, user
         self.close = admission.close  # which Django calls, even if no part was ever asked for
 
     def __next__(self) -> bytes:
+        made = bytearray()
         with _turn(self.user):
-            return next(self.parts)
+            for part in self.parts:
+                made += part
+                if len(made) >= PART:
+                    break
+        if not made:
+            raise StopIteration
+        return bytes(made)
 
 
 @contextmanager

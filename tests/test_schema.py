@@ -25,7 +25,7 @@ CHECKS = [
     "response_headers_conformance",
     "response_schema_conformance",
 ]
-SINGULAR = {"corpora": "corpus", "acrostid": "entry"}
+SINGULAR = {"corpora": "corpus", "acrostid": "entry", "studies": "study", "censuses": "census"}
 
 
 @pytest.fixture

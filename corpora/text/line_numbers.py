@@ -7,7 +7,7 @@ a note's or a page's, so it is believed only where it keeps step with the verses
 import re
 from bisect import bisect_right, insort
 from collections.abc import Iterator, Sequence
-from itertools import compress
+from itertools import compress, pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -25,6 +25,7 @@ _SIDES = [
 _WIDEST = 400  # bytes between two lines; more is a note
 _SLACK = 3  # verses by which a count may be out, or a verse transposed
 _LOST = 20  # verses that may be missing, or be taken for prose, where the numbers run on
+_LONGEST_SHARED = 1.3  # a verse in two rows, against the longest in one
 _FIRST_NUMBERS = (5, 10)  # of a poem
 
 
@@ -56,13 +57,17 @@ def line_numbers(text: bytes, rows: Any, openings: Sequence[int]) -> LineNumbers
     if not (attested := _attested(found)):
         return None
     parted = (rows["before"][lines] != Break.NONE.value) | (np.diff(lines, prepend=0) > 1)
-    begun = _new_starts(found, starts, parted)
+    begun = _new_starts(found, attested, starts, parted)
     margin = _Margin(np.zeros(len(lines), np.int32), (rows["end"] - rows["start"])[lines], parted)
-    believed = list(_believed(found, attested, starts))
+    believed = list(_believed(found, attested, starts, margin.lengths))
     continued = margin.fill(believed, starts)
     numbers = np.zeros(len(rows), np.int32)
     numbers[lines] = margin.numbers
     suffixes = {int(lines[one.verse]): one.suffix for one in believed if one.suffix}
+    for one, other in pairwise(believed):  # whatever stands between 142a and 142b is of 142a
+        if one.suffix and one.number == other.number and other.suffix > one.suffix:
+            numbers[lines[one.verse : other.verse]] = one.number
+            suffixes |= dict.fromkeys(lines[one.verse : other.verse].tolist(), one.suffix)
     return LineNumbers(numbers, suffixes, set(lines[continued].tolist()), lines[begun].tolist())
 
 
@@ -122,20 +127,24 @@ def _attested(found: list[_Numbered]) -> set[_Numbered]:
     return set(compress(found, (in_step > 3).tolist()))
 
 
-def _new_starts(found: list[_Numbered], starts: list[int], parted: Any) -> list[int]:
-    """Add those that only the numbers show: a 5 or a 10 that counts from a gap within a poem."""
+def _new_starts(
+    found: list[_Numbered], attested: set[_Numbered], starts: list[int], parted: Any
+) -> list[int]:
+    """Add those that only the numbers show: a 1, or a 5 or 10 that counts from a gap."""
     begun = []
     for one in found:
         start = one.verse - one.number + 1
         is_first = one.number in _FIRST_NUMBERS and one.side != _ALONE
-        if is_first and start > _first(one, starts).verse + _SLACK and parted[start]:
+        if start > _first(one, starts).verse + _SLACK and (
+            (is_first and parted[start]) or (one.number == 1 and one in attested)
+        ):
             insort(starts, start)
             begun.append(start)
     return begun
 
 
 def _believed(
-    found: list[_Numbered], attested: set[_Numbered], starts: list[int]
+    found: list[_Numbered], attested: set[_Numbered], starts: list[int], lengths: Any
 ) -> Iterator[_Numbered]:
     """Those attested, and those that are close to a count from the last."""
     sides = {one.side for one in attested}
@@ -149,10 +158,18 @@ def _believed(
             paged = first.verse  # each page is numbered afresh, which cites nothing
         elif (
             one in attested
-            or (last.number and _keeps_near(one, last))
+            or (last.number and _keeps_near(one, last) and not _is_late(one, last, lengths))
             or (is_first and one.number % 5 == 0 and _keeps_near(one, first))
         ):
             yield (last := one)
+
+
+def _is_late(one: _Numbered, earlier: _Numbered, lengths: Any) -> bool:
+    """Whether it stands a row too low: no two rows before it are short enough to be one verse."""
+    if one.lead(earlier) != -1 or one.suffix:
+        return False
+    rows = lengths[earlier.verse : one.verse + 1]
+    return len(rows) > 1 and (rows[:-1] + rows[1:]).min() > _LONGEST_SHARED * rows.max()
 
 
 def _keeps_near(one: _Numbered, earlier: _Numbered, lost: int = _SLACK) -> bool:
@@ -181,7 +198,7 @@ class _Margin(NamedTuple):
                     continued += starts[bisect_right(starts, last.verse) : poem]
                 else:
                     self._count_on(last, stop)
-                    last = first._replace(number=1 + max(one.lead(first), 0))
+                    last = first._replace(number=1 + max(one.lead(first) + bool(one.suffix), 0))
                 stop = starts[poem]
             self._between(last, one)
             last = one
@@ -198,6 +215,8 @@ class _Margin(NamedTuple):
         gaps = self.parted[last.verse + 1 : one.verse + 1].nonzero()[0]
         if lead > 0:  # verses are missing, most likely at a gap
             numbers[gaps[-1] + 1 if len(gaps) else len(numbers) :] += lead
+        elif -_SLACK <= lead < 0 and one.suffix and one.number >= last.number:
+            np.minimum(numbers, one.number, out=numbers)
         elif lead < 0 and one.number > last.number:  # the shortest pairs of rows are single verses
             lengths = self.lengths[last.verse : one.verse + 1]
             pairs = lengths[:-1] + lengths[1:]

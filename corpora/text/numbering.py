@@ -198,7 +198,7 @@ class _Renumbered:
 
     def __init__(self, poems: _Poems, margin: LineNumbers) -> None:
         self.poems, self.margin, numbers = poems, margin, margin.numbers
-        lines = np.flatnonzero(numbers)
+        self.lines = lines = np.flatnonzero(numbers)
         departs = lines[1:][np.diff(numbers[lines] - poems.totals[0, lines]) != 0].tolist()
         self.firsts = sorted({*poems.firsts, *poems.bodies, *departs, *margin.suffixes})
 
@@ -209,6 +209,11 @@ class _Renumbered:
         # A heading that the numbers run through stands after the verse before.
         if number := int(numbers[max(line, body) if body in continued else line]):
             return stretch._replace(lines=number - 1, suffix=suffixes.get(line, ""))
+        # Where the numbers give out within a place, the count goes on from the last.
+        for last in self.lines[: np.searchsorted(self.lines, line)][-1:].tolist():
+            if stretch.lines and poems[bisect_right(poems.firsts, last) - 1].place == stretch.place:
+                since = poems.totals[0, line] - poems.totals[0, last]
+                return stretch._replace(lines=int(numbers[last] + since) - 1)
         return stretch
 
 

@@ -183,3 +183,18 @@ def test_chunks_whose_stretches_have_no_suffix_still_open():
         patch.setattr(type(work.citations), "stretches", lambda *_: stored)
         [chunk] = packing.Packer().pack(work).chunks
     assert packing.Packer().unpack([chunk.data]).citation(3) == "line 601"
+
+
+def test_a_number_that_stands_a_row_too_low_joins_no_verses():
+    assert cited(*numbered(1, 14), VERSES[3], f"{VERSES[0]}    15") == counting(*range(1, 17))
+
+
+def test_a_row_between_a_verse_and_its_addition_belongs_to_the_verse():
+    rows = *numbered(1, 15), "and so on,", f"{VERSES[0]}    15a", "and on,"
+    rows += f"{VERSES[1]}    15b", *numbered(16, 20)
+    assert cited(*rows) == counting(*range(1, 16), 15, "15a", "15a", "15b", *range(16, 21))
+
+
+def test_a_numbered_list_does_not_repeat_the_citations_of_the_verses_above_it():
+    citations = cited(*VERSES[:4] * 2, *(f"{n}. {VERSES[n % 4]}" for n in range(1, 6)))
+    assert len(set(citations)) == 13

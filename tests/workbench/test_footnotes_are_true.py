@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from itertools import product
 
 import pytest
 
@@ -14,7 +15,7 @@ from detection.options import PATTERN_NAMES
 from workbench.services.dossiers import Dossier
 
 FOOTNOTE = re.compile(r"The acrostic (.*?) \(([^;)]*).*?\) in (.*)\. Recorded with Acrostica\.")
-CITED = re.compile(r"(.*?),? ?(?:lines? |(¶))(\d+)(?:–(\d+))?(?: \(pp?\. \S+\))?")
+CITED = re.compile(r"(.*?),? ?(?:lines? |(¶))(\d+[a-f]?)(?:–(\d+[a-f]?))?(?: \(pp?\. \S+\))?")
 
 
 def bare(text):
@@ -24,7 +25,10 @@ def bare(text):
 
 
 def look_up(reference, title, lines):
-    """The lines at a reference such as "The Tyger, lines 9–12" or "I, line 3 – II, line 1"."""
+    """The lines at a reference such as "The Tyger, lines 9–12" or "I, line 3 – II, line 1".
+
+    Speakers may share a verse, so there is a passage from and to each row of those at its ends.
+    """
     ends = [CITED.fullmatch(end).groups() for end in reference.removeprefix(title).split(" – ")]
     wanted = [(*ends[0][:2], ends[0][2]), (*ends[-1][:2], ends[-1][3] or ends[-1][2])]
     found = []
@@ -33,14 +37,14 @@ def look_up(reference, title, lines):
             (len(cited[0]), index)
             for index, (cited, _) in enumerate(lines)
             if cited[1:3] == (unit, number) and cited[0].endswith(place.lstrip(", "))
-            if not found or index >= found[0]
+            if not found or index >= found[0][0]
         ]
-        if found:
-            found.append(named[0][1])
-        else:  # a shorter name is that of the poem itself, and not of one that ends alike
-            [index] = [index for size, index in named if size == min(named)[0]]
-            found.append(index)
-    return [text for _, text in lines[found[0] : found[1] + 1]]
+        # A shorter name is that of the poem itself, and not of one that ends alike.
+        rows = [index for size, index in named if found or size == min(named)[0]]
+        together = [index for offset, index in enumerate(rows) if index == rows[0] + offset]
+        assert found or together == rows
+        found.append(together)
+    return [[text for _, text in lines[first : last + 1]] for first, last in product(*found)]
 
 
 def offered(kind, line):
@@ -96,7 +100,8 @@ def test_the_letters_of_every_footnote_are_those_at_its_reference(folder, shared
             letters, kind, source = FOOTNOTE.fullmatch(footnote).groups()
             reference = source.removeprefix(f"{work.author}, " if work.author else "")
             try:
-                assert stands_in(bare(letters), kind, look_up(reference, work.title, lines))
+                passages = filter(None, look_up(reference, work.title, lines))
+                assert any(stands_in(bare(letters), kind, passage) for passage in passages)
             except (AssertionError, AttributeError, LookupError, ValueError) as error:
                 false.append(f"{footnote} {type(error).__name__}")
     assert Finding.objects.count() > 500 and not false, "\n".join([str(len(false)), *false[:30]])
