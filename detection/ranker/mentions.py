@@ -43,7 +43,6 @@ class Mentions(NamedTuple):
     spellings: NDArray[np.int64]  # hashes, known once it is
     capitals: Bytes
     alike: Symbols  # for each symbol, the one that stands for it in names
-    symbols: Symbols  # likewise for each code point
 
 
 def mentions(batch: Batch) -> Mentions:
@@ -141,7 +140,6 @@ def _mentions(
         np.empty(count, np.int64),
         capitals,
         alike,
-        symbols,
     )
 
 

@@ -29,6 +29,7 @@ NEAR = 25  # lines
 FROM_NEARBY, FROM_WORK, FROM_TITLE = 0.12, 0.1, 0.05
 OTHER_ENDING = 0.2  # for each letter of a name that is dropped
 RESPELT = 0.005  # that a given letter is added to it, lost, or stands in place of another
+LIKE_LETTER = 0.1  # that it has a like letter, as y for i
 NEXT_WORD = 0.5  # that a message which quotes a heading goes on to its next word
 TITLE_WORDS = 4  # about how many share FROM_TITLE
 UNSEEN_IN_WORK, UNSEEN_NEARBY = 20, 10  # names that might have been hidden, beside those mentioned
@@ -57,7 +58,7 @@ def no_names(size: int) -> Names:
 
 
 def match_names(batch: Batch, split: SplitStrand, found: Mentions) -> Names:
-    page, strand = batch.page._replace(symbols=found.symbols), split.strand
+    page, strand = batch.page, split.strand
     parts = split.bounds, split.works
     return _match(page, found, strand.letters, strand.lines, parts)
 
@@ -66,17 +67,13 @@ def match_names(batch: Batch, split: SplitStrand, found: Mentions) -> Names:
 def _match(page: Page, found: Mentions, letters: Symbols, lines: Indices, parts: Any) -> Names:
     bounds, works = parts
     names, word = no_names(len(letters)), np.empty(LONGEST, np.uint16)
-    hidden = np.empty(LONGEST + 1, np.uint16)
     for part in range(len(works)):
         low, high, work, stem = bounds[part], bounds[part + 1], works[part], 0
         for last in range(low, high):
             stem, at = pushed(stem, found.alike[u(letters[u(last)])]), last + 1 - STEM
             head = first_with(found, stem, work)
             if head >= 0 and at >= low:
-                size = min(high - at, len(hidden))
-                for place in range(size):
-                    hidden[place] = found.alike[letters[at + place]]
-                spot = _Spot(work, at, stem, hidden[:size])
+                spot = _Spot(work, at, stem, letters[at:high])
                 _weigh(page, found, head, spot, lines, names, word)
     return names
 
@@ -99,7 +96,7 @@ def _weigh(
     while 0 <= mention < high:
         if found.stems[mention] == stem and mention >= low:
             size, ends = spell(page, found, mention, word)
-            length, fit, parted = _fit(letters, word[:size], ends)
+            length, fit, parted = _fit(letters, word[:size], ends, found.alike)
             if length >= max(STEM, names.lengths[at]):
                 share = FROM_WORK / (high - low + UNSEEN_IN_WORK)
                 share = FROM_TITLE / TITLE_WORDS if found.lines[mention] < 0 else share
@@ -122,34 +119,41 @@ def _weigh(
         # A mention in the very lines is an echo, and counts as a cue.
         if found.stems[mention] == stem and not first <= line <= last:
             size, ends = spell(page, found, mention, word)
-            length, fit, _ = _fit(letters, word[:size], ends)
+            length, fit, _ = _fit(letters, word[:size], ends, found.alike)
             weight = HEADING if page.kinds[line] == Kind.HEADING else 1
             names.shares[at] += FROM_NEARBY * weight / around * fit * (length == longest)
 
 
 @inlined
-def _fit(letters: Symbols, name: Symbols, ends: int) -> tuple[int, float, int]:
+def _fit(letters: Symbols, name: Symbols, ends: int, alike: Symbols) -> tuple[int, float, int]:
     """How many letters spell whole words of a name, or its first word a little otherwise.
 
     Then how likely that is, and the bits for where those words end.
     """
-    same = _shared(letters, name)
-    length, fit = 0, 1 / NEXT_WORD
+    same = _shared(letters, name, alike)
+    length, fit, likeness = 0, 1 / NEXT_WORD, 1.0
     for end in range(1, len(name) + 1):
+        if end <= same and letters[end - 1] != name[end - 1]:
+            likeness *= LIKE_LETTER
         if ends >> end & 1 and end <= same:
-            length, fit = end, fit * NEXT_WORD
+            length, fit, likeness = end, fit * NEXT_WORD * likeness, 1.0
         elif ends >> end & 1 and not length:
             for ours, theirs in ((1, 1), (1, 0), (0, 1)):
                 rest, size = name[same + theirs : end], end + ours - theirs
-                if 0 < _shared(letters[same + ours :], rest) == len(rest) and size <= LONGEST:
-                    return size, RESPELT, 1 << size
-            return same * (end - same <= 2), OTHER_ENDING ** (end - same), 0
+                if (
+                    0 < _shared(letters[same + ours :], rest, alike) == len(rest)
+                    and size <= LONGEST
+                ):
+                    return size, RESPELT * likeness, 1 << size
+            return same * (end - same <= 2), OTHER_ENDING ** (end - same) * likeness, 0
     return length, fit, ends & ((2 << length) - 1)
 
 
 @inlined
-def _shared(letters: Symbols, name: Symbols) -> int:
+def _shared(letters: Symbols, name: Symbols, alike: Symbols) -> int:
     same = 0
-    while same < min(len(name), len(letters)) and FOREIGN < letters[same] == name[same]:
+    while (
+        same < min(len(name), len(letters)) and FOREIGN < alike[letters[same]] == alike[name[same]]
+    ):
         same += 1
     return same

@@ -46,3 +46,12 @@ def test_each_mention_counts_once_and_for_its_own_work(works):
     for _ in range(2):  # the first use folds the index
         shares = names.match_names(batch, split, index).shares[split.bounds[:-1] + BEFORE]
         assert shares == pytest.approx([twin(mentioned) for mentioned in works], rel=1e-4)
+
+
+def test_a_like_letter_makes_a_name_less_expected():
+    def share(name):
+        batch = Batch([work_of([name])], load_lexicon("en"))
+        split = SplitStrand.by_work(batch, batch.initials)
+        return names.match_names(batch, split, mentions(batch)).shares[BEFORE]
+
+    assert share("Markella") == pytest.approx(names.LIKE_LETTER * share(HIDDEN)) != 0
