@@ -86,8 +86,7 @@ def map_sources(
     Pass `fork=False` from a process that has threads or database connections; `function` must
     then be picklable.
     """
-    # Text shrinks to about a quarter.
-    total = sum(s.size * (1 if s.name == str(s.plain_name) else 4) for s in sources)
+    total = sum(source.unpacked_size for source in sources)
     done = 0
     with scratch_folder() as scratch:
         batches = _batches(_portions(sources, scratch, report), total)

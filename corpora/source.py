@@ -47,6 +47,11 @@ class Source:
         return cls(name or path.name, path, path.stat().st_size, chosen)
 
     @property
+    def unpacked_size(self) -> int:
+        """An estimate, where it is compressed: text shrinks to about a quarter."""
+        return self.size * (1 if self.name == str(self.plain_name) else 4)
+
+    @property
     def plain_name(self) -> PurePosixPath:
         """The name without the suffix of its compression."""
         return _plain_name(self.name)

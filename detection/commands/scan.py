@@ -27,7 +27,7 @@ from detection.rehearsal import rehearsing
 
 TABLE_ROWS, MOST_WARNINGS = 25, 10
 SMALL_FILES, MOST_HELD = 16 << 20, 128 << 20
-SHRINKAGE, MARKUP = 4, 2  # text against its compressed file, and XML against its text
+MARKUP = 2  # XML against its text
 T = TypeVar("T")
 
 
@@ -89,9 +89,7 @@ def scan_paths(
 def estimated_size(sources: list[Source]) -> int:
     """Of a large corpus's text, which is not known until it has been ranked."""
     return sum(
-        source.size
-        * (1 if source.name == str(source.plain_name) else SHRINKAGE)
-        // (MARKUP if source.plain_name.suffix.lower() == ".xml" else 1)
+        source.unpacked_size // (MARKUP if source.plain_name.suffix.lower() == ".xml" else 1)
         for source in sources
     )
 

@@ -98,8 +98,8 @@ def compile_lexicon(
     openers, closers = (coded(t) if t else vocabulary for t in (model.openers, model.closers))
     examples = np.append(vocabulary.flattened(0.3), names.flattened(0.3))
     speller = train_speller(vocabulary.words + names.words, examples)
-    of_listed = train_speller(forms.letters, expected.shares[1, forms.words] * forms.rates)
-    usual = forms.only(expected.shares[1, forms.words] * forms.rates > USUAL)
+    chances = expected.shares[1, forms.words] * forms.rates
+    of_listed, usual = train_speller(forms.letters, chances), forms.only(chances > USUAL)
     arrays = {
         "nodes": nodes,
         "spelling_at": spelling_at,
